@@ -69,9 +69,11 @@ impl<'a, 'w> BoxScore<'a, 'w> {
         let sides = [0, 1].map(|side| {
             let (squad, bits) = (squads[side], random.bits());
             let is_hurt = tables.chances.quarterback_replaced.covers(bits as u16);
+            let day = &squad.days[(bits >> 16) as usize % DAYS];
+            usage::warm(day);
             Side {
                 squad,
-                day: &squad.days[(bits >> 16) as usize % DAYS],
+                day,
                 cells: sheet.cells[side],
                 passer: squad.lineup.starter.into(),
                 hurt_at: if is_hurt { (((bits >> 32) & 0xffff) as i32 * 3600) >> 16 } else { 0 },

@@ -42,6 +42,13 @@ pub fn scoring_class(is_run: bool) -> usize {
     if is_run { CLASSES - 1 } else { FIRST_RUN_CLASS - 1 }
 }
 
+/// Reads each cache line of a day's tables. Asked for together they arrive together; plays would wait for each in turn.
+#[inline(always)]
+pub fn warm(day: &Day) {
+    let lines = day.iter().flat_map(|table| [0, 1, 2, 3].map(|quarter| table.at(quarter << 14)));
+    std::hint::black_box(lines.fold(0, |all, slot| all ^ slot));
+}
+
 pub fn days(lineup: &Lineup) -> Vec<Day> {
     let (passing, rushing) = (weights(&lineup.passing), weights(&lineup.rushing));
     let table = |day: usize, class: usize| {
