@@ -139,8 +139,7 @@ impl<'a> Query<'a> {
 
     /// Every column that it reads, some more than once.
     pub fn fields(&self) -> impl Iterator<Item = Field<'a>> {
-        let terms = self.select.iter().chain(self.order_by.iter().map(|order| &order.0));
-        let in_terms = terms.filter_map(|term| match *term {
+        let in_terms = self.terms().filter_map(|term| match *term {
             Term::Field(field) | Term::Of(_, field) => Some(field),
             Term::Rows => None,
         });
@@ -156,8 +155,12 @@ impl<'a> Query<'a> {
             Term::Of(_, field) => among(&rollup.by, field) || among(&rollup.measures, field),
         };
         self.is_grouped
-            && self.select.iter().chain(self.order_by.iter().map(|order| &order.0)).all(has)
+            && self.terms().all(has)
             && self.filters.iter().all(|filter| among(&rollup.by, &filter.field))
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term<'a>> {
+        self.select.iter().chain(self.order_by.iter().map(|order| &order.0))
     }
 }
 

@@ -113,7 +113,7 @@ fn probe(run: &Accepted) -> Result<Probe> {
         once(worlds, event_worlds).map(|(sample, second)| (sample, first.min(second)))
     };
     let (one, few) = (sample(1, 0)?.1, run.chunks[0].len().min(8) as u32);
-    let by_time = PROBE_MICROS / ((sample(few, 0)?.1 - one) / f64::from(few)).max(1.0);
+    let by_time = PROBE_MICROS / ((once(few, 0)?.1 - one) / f64::from(few)).max(1.0);
     let by_size = PROBE_BYTES / run.contexts().map(|context| context.world_bytes()).sum::<usize>();
     let worlds = (by_time as usize).min(by_size).max(few as usize).min(run.chunks[0].len()) as u32;
     let (outcomes, micros) = sample(worlds, 0)?;
