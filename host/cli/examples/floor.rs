@@ -1,10 +1,12 @@
 //! The parts of `./dev bench` that need the model and the host as libraries. Each command prints one JSON object.
 //!
 //! - `floor simulate WORLDS`: the CPU time of one chunk, natively and in the sandbox.
+//! - `floor halves WORLDS`: the wall time of a run's two halves, natively, on one thread and on two.
 //! - `floor ingest WORLDS all|none CLICKHOUSE_URL`: the native CPU time of a run, and its blocks sent to ClickHouse
 //!   with nothing else: no summaries, rollups, queue or commit.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use playout_american_football::Football;
@@ -33,10 +35,11 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let figures = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["simulate", worlds] => simulate(&native, &sandboxed, worlds.parse()?)?,
+        ["halves", worlds] => halves(&native, worlds.parse()?),
         ["ingest", worlds, events @ ("all" | "none"), url] => {
             ingest(&native, sandboxed, worlds.parse()?, events == "all", url)?
         }
-        _ => bail!("usage: floor simulate WORLDS, or floor ingest WORLDS all|none CLICKHOUSE_URL"),
+        _ => bail!("usage: floor simulate|halves WORLDS, or floor ingest WORLDS all|none CLICKHOUSE_URL"),
     };
     println!("{figures}");
     Ok(())
@@ -67,6 +70,20 @@ fn simulate(native: &native::Plan<Football>, sandboxed: &Plan, worlds: u32) -> R
         }
     }
     Ok(figures)
+}
+
+fn halves(native: &native::Plan<Football>, worlds: u32) -> Value {
+    let tasks = [0..worlds / 2, worlds / 2..worlds].map(|half| native.task(SEED, half));
+    let on_threads = |threads: usize| {
+        let start = Instant::now();
+        std::thread::scope(|scope| {
+            for share in tasks.chunks(tasks.len() / threads) {
+                scope.spawn(move || share.iter().map(|task| native.discard(task)).collect::<Vec<_>>());
+            }
+        });
+        start.elapsed().as_secs_f64()
+    };
+    json!({"one": on_threads(1), "two": on_threads(2)})
 }
 
 fn ingest(
