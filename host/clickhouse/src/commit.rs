@@ -1,11 +1,8 @@
-//! Counting what attempts wrote, and making a run's winners visible.
+//! Making a run's winning attempts visible.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use playout_core::chunk::Placement;
 use playout_core::id::{AttemptId, RunId};
-use playout_core::run::Written;
 
 use crate::native::{self, Writer};
 use crate::{Block, ClickHouse, Error, Result, Tables, within};
@@ -51,80 +48,7 @@ pub(crate) fn written_by(run: RunId, attempts: impl Iterator<Item = AttemptId>) 
     format!("run_id = '{run}' AND attempt IN ({})", attempts.join(", "))
 }
 
-/// What ClickHouse holds of one attempt.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Stored {
-    rows: Written,
-    /// The events that its rollups count between them.
-    rolled_up: i64,
-    pub bytes: i64,
-}
-
-impl Stored {
-    /// Whether it is all that the attempt wrote, and no more.
-    pub fn is(&self, written: Written, tables: &Tables) -> bool {
-        self.rows == written && self.rolled_up == written.event_rows * tables.rollups.len() as i64
-    }
-}
-
-const PARTS: &str = "SELECT name, partition_id, rows, bytes_on_disk FROM system.parts
-    WHERE database = currentDatabase() AND table = ?";
-
 impl ClickHouse {
-    /// An attempt with no rows is left out.
-    pub async fn stored(
-        &self,
-        run: RunId,
-        tables: &Tables,
-        attempts: &[AttemptId],
-    ) -> Result<HashMap<AttemptId, Stored>> {
-        let mut stored = HashMap::<AttemptId, Stored>::new();
-        for (table, placement) in tables.all() {
-            let is_rollup = tables.rollups.iter().any(|rollup| rollup.1 == table);
-            let counts_events = is_rollup || tables.events.as_deref() == Some(table);
-            for (attempt, count, bytes) in
-                self.measure(run, attempts, table, placement, counts_events).await?
-            {
-                let entry = stored.entry(AttemptId(attempt)).or_default();
-                entry.bytes += bytes;
-                match table {
-                    _ if is_rollup => entry.rolled_up += count,
-                    _ if table == tables.outcomes => entry.rows.outcome_rows = count,
-                    _ if table == tables.summaries => entry.rows.summary_rows = count,
-                    _ => entry.rows.event_rows = count,
-                }
-            }
-        }
-        Ok(attempts.iter().filter_map(|attempt| stored.remove_entry(attempt)).collect())
-    }
-
-    /// The rows, or the events, and the bytes of some of a run's attempts in one table.
-    async fn measure(
-        &self,
-        run: RunId,
-        attempts: &[AttemptId],
-        table: &str,
-        placement: Placement,
-        counts_events: bool,
-    ) -> Result<Vec<(i64, i64, i64)>> {
-        let counted = if counts_events { "sum(_events)" } else { "count()" };
-        let sql = match placement {
-            Placement::Large if !counts_events => format!(
-                "SELECT toInt64(partition_id), toInt64(sum(rows)), toInt64(sum(bytes_on_disk))
-                 FROM ({PARTS} AND active) GROUP BY partition_id"
-            ),
-            // A merged part is shared with other runs, and each is charged by its rows.
-            _ => format!(
-                "SELECT toInt64(attempt), toInt64(sum(_counted)), toInt64(sum(bytes_on_disk * _own / greatest(rows, 1)))
-                 FROM (SELECT attempt, _part AS _name, count() AS _own, {counted} AS _counted
-                       FROM {table} WHERE {} GROUP BY ALL) AS o
-                 LEFT JOIN ({PARTS}) AS p ON p.name = o._name GROUP BY attempt",
-                 written_by(run, attempts.iter().copied())
-            ),
-        };
-        within(self.client.query(&sql).bind(table).fetch_all()).await
-    }
-
     /// Fails unless the commits cover every world, which a lagging replica's may not.
     pub async fn committed(&self, run: RunId, tables: Tables, worlds: u32) -> Result<Committed> {
         let sql = format!(

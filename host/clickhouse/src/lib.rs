@@ -11,6 +11,7 @@ mod query;
 mod read;
 mod rollup;
 mod rollup_block;
+mod stored;
 mod summary_block;
 mod sweep;
 mod tables;
@@ -19,12 +20,13 @@ use std::time::Duration;
 
 pub use block::{Block, Origin};
 use clickhouse::{Client, Compression};
-pub use commit::{Commit, Committed, Stored};
+pub use commit::{Commit, Committed};
 pub use event_block::EventBlock;
 pub use outcome_block::OutcomeBlock;
 use percent_encoding::percent_decode_str;
 pub use query::Route;
 pub use rollup_block::RollupBlock;
+pub use stored::Stored;
 pub use summary_block::SummaryBlock;
 pub use tables::Tables;
 

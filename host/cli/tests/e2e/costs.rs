@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{GAME, SHARED, id};
+use crate::harness::{GAME, SHARED, Server, eventually, id};
 
 fn nanos(amount: &Value) -> i64 {
     (amount.as_f64().unwrap() * 1e9).round() as i64
@@ -52,11 +52,43 @@ fn max_cost_stops_a_run() {
 #[test]
 fn an_estimate_predicts_what_is_stored() {
     let request = json!({"plugin": "american-football", "worlds": 20_000, "contexts": [GAME], "events": {"first": 4_000}});
-    let estimate = SHARED.post("/runs/estimate", request.clone()).ok();
+    // Alone, so that no part is shared and the bytes stored are exact.
+    let server = Server::start(&[]);
+    let estimate = server.post("/runs/estimate", request.clone()).ok();
     assert_eq!(estimate["contexts"][0]["id"], GAME);
-    let run = SHARED.get(&SHARED.run(request)).ok();
+    let run = server.succeeded(&server.submit(request));
     for figure in ["values", "events", "bytes_stored"] {
         let ratio = estimate["stats"][figure].as_f64().unwrap() / run["stats"][figure].as_f64().unwrap();
         assert!((0.75..1.25).contains(&ratio), "{figure}: {ratio}");
+    }
+}
+
+#[test]
+fn runs_merged_before_they_are_weighed_are_each_charged_for_their_own_values() {
+    let server = Server::start(&[]);
+    let requests = [(4_000, 1_000), (200, 200), (10, 1), (1, 1)].map(|(worlds, first)| {
+        json!({"worlds": worlds, "seed": 1, "contexts": [GAME], "events": {"first": first}})
+    });
+    server.sql("SYSTEM STOP MERGES");
+    let apart = requests.clone().map(|request| server.succeeded(&server.submit(request))["stats"].take());
+    server.sql("SYSTEM START MERGES");
+
+    // A run that cannot commit is weighed again at each try.
+    server.sql("ALTER TABLE commits ADD CONSTRAINT jammed CHECK worlds = 0");
+    let runs = requests.map(|request| server.submit(request));
+    for (run, apart) in runs.iter().zip(&apart) {
+        let is_written = || server.get(run).ok()["stats"]["values"] == apart["values"];
+        eventually("it is written", || is_written().then_some(()));
+    }
+    let tables = server.sql("SELECT DISTINCT table FROM system.parts WHERE table LIKE '%small'");
+    for table in tables.as_array().unwrap() {
+        server.sql(&format!("OPTIMIZE TABLE {} FINAL", table[0].as_str().unwrap()));
+    }
+    server.sql("ALTER TABLE commits DROP CONSTRAINT jammed");
+
+    for (run, apart) in runs.iter().zip(&apart) {
+        let [merged, apart] =
+            [&server.succeeded(run)["stats"], apart].map(|stats| stats["bytes_stored"].as_f64().unwrap());
+        assert!((merged - apart).abs() < 0.1 * apart + 50_000.0, "{merged} bytes, and {apart} apart");
     }
 }
