@@ -91,6 +91,7 @@ impl Node {
     /// Serves the API, and returns its address.
     pub async fn serve(&self, listener: TcpListener, options: &NodeOptions) -> Result<String> {
         self.engine.ensure_admin_key(&options.admin_key()?).await?;
+        self.engine.restore_event_tables().await?;
         for wasm in BUNDLED_PLUGINS {
             self.engine.register_bundled(wasm).await?;
         }

@@ -31,7 +31,7 @@ impl PluginVersion {
 impl Engine {
     /// Of the plugins that have been published.
     pub async fn plugin_names(&self) -> Result<Vec<String>> {
-        Ok(self.postgres.plugin_names().await?)
+        Ok(self.postgres.plugin_names(false).await?)
     }
 
     /// A plugin's builds, drafts too, newest first.

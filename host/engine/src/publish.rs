@@ -3,8 +3,10 @@
 use std::process::Stdio;
 
 use bytes::Bytes;
+use playout_clickhouse::Tables;
 use playout_conformance::{CHILD_ARGUMENT, Report};
 use playout_contract::EventType;
+use playout_core::chunk::Placement;
 use playout_core::id::Digest;
 use playout_core::manifest::Manifest;
 use tokio::io::AsyncWriteExt;
@@ -31,6 +33,24 @@ impl Engine {
             move || sandbox.compile(wasm).and_then(|plugin| Ok((plugin.describe()?, plugin.code())));
         let (manifest, code) = blocking(move || Ok(compile()?)).await?;
         self.register(wasm.into(), &manifest, code, Origin::Bundled).await.map(drop)
+    }
+
+    /// Makes the event tables and views of every registered build, which a ClickHouse that was replaced lacks.
+    pub async fn restore_event_tables(&self) -> Result<()> {
+        let _lock = self.postgres.lock_schema().await?;
+        for name in self.postgres.plugin_names(true).await? {
+            let (mut builds, mut made) = (self.builds(&name).await?, Vec::new());
+            for build in &builds {
+                let tables = Tables::of(&build.manifest, Placement::Small);
+                if !made.contains(&tables) {
+                    self.clickhouse.prepare_events(&build.manifest).await?;
+                    made.push(tables);
+                }
+            }
+            builds.retain(|build| !build.is_draft);
+            self.clickhouse.publish_events(&oldest_first(builds)).await?;
+        }
+        Ok(())
     }
 
     /// Checks an upload and registers it. Returns its `name@version`, and whether it is new.
@@ -70,15 +90,20 @@ impl Engine {
         }
         self.clickhouse.prepare_events(&manifest).await?;
         if origin != Origin::Draft {
-            published.sort_by_key(|build| build.created_at);
-            let versions: Vec<_> =
-                published.iter().map(|build| &*build.manifest).chain([&manifest]).cloned().collect();
+            let mut versions = oldest_first(published);
+            versions.push(manifest.clone());
             self.clickhouse.publish_events(&versions).await?;
         }
         self.postgres.insert_plugin(name, &version, json, origin == Origin::Draft, &wasm).await?;
         self.keep_code(wasm.digest, code).await?;
         Ok(format!("{name}@{version}"))
     }
+}
+
+/// The order in which a view gains its columns.
+fn oldest_first(mut builds: Vec<PluginVersion>) -> Vec<Manifest> {
+    builds.sort_by_key(|build| build.created_at);
+    builds.iter().map(|build| Manifest::clone(&build.manifest)).collect()
 }
 
 /// One view covers every version, and a column of it cannot be both text and a number.

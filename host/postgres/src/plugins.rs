@@ -95,10 +95,10 @@ impl Postgres {
         Ok(query.bind(name).fetch_all(&self.0).await?.into_iter().map(Into::into).collect())
     }
 
-    pub async fn plugin_names(&self) -> Result<Vec<String>> {
+    pub async fn plugin_names(&self, with_drafts: bool) -> Result<Vec<String>> {
         let query = sqlx::query_scalar(
-            r#"SELECT name FROM plugins WHERE NOT draft GROUP BY name ORDER BY name COLLATE "C""#,
+            r#"SELECT name FROM plugins WHERE $1 OR NOT draft GROUP BY name ORDER BY name COLLATE "C""#,
         );
-        Ok(query.fetch_all(&self.0).await?)
+        Ok(query.bind(with_drafts).fetch_all(&self.0).await?)
     }
 }

@@ -1,7 +1,8 @@
 use nix::sys::signal::Signal;
+use reqwest::Method;
 use serde_json::json;
 
-use crate::harness::{GAME, Process, SHARED, Server, eventually, is_alive, playout};
+use crate::harness::{FAULTY, GAME, Process, SHARED, Server, eventually, is_alive, playout, send};
 use crate::relay::Tls;
 
 #[test]
@@ -50,6 +51,32 @@ fn two_servers_starting_together_migrate_outside_databases_once() {
             .count(),
         0
     );
+}
+
+#[test]
+fn with_postgres_alone_reruns_give_the_same_values_and_events() {
+    let server = Server::start(&[("PLAYOUT_THREADS", "0")]);
+    let worker = server.worker(&[]);
+    let draft = send(server.request(Method::POST, "/plugins?draft=true").body(FAULTY.clone())).ok();
+    let draft = format!("faulty@{}", draft["version"].as_str().unwrap());
+    let runs = [("american-football", GAME), (&draft, "first")].map(|(plugin, context)| {
+        (server.run(json!({"plugin": plugin, "worlds": 5, "contexts": [context], "events": "all"})), context)
+    });
+    drop(worker);
+
+    let empty = server.file("clickhouse.url") + "_empty";
+    let restored = server.sibling(&[("PLAYOUT_CLICKHOUSE_URL", &empty), ("PLAYOUT_THREADS", "1")]);
+    for (run, context) in runs {
+        let rerun = restored.post(&format!("{run}/rerun"), json!({})).ok();
+        let rerun = format!("/runs/{}", rerun["id"].as_str().unwrap());
+        restored.succeeded(&rerun);
+        let events = |server: &Server, run| server.get(&format!("{run}/events")).ok()["items"].take();
+        assert!(restored.values(&rerun, context) == server.values(&run, context));
+        assert!(events(&restored, &rerun) == events(&server, &run));
+    }
+    let plays =
+        |database| server.sql(&format!("SELECT count() FROM {database}.play_by_play_american_football"));
+    assert_eq!(plays("playout_empty"), plays("playout"));
 }
 
 #[test]
