@@ -10,7 +10,8 @@ test("costs add up by label, and lead to the runs", async ({ page }) => {
   await field(page, "Group by").selectOption("By label");
   const cells = page.getByRole("row", { name: "desk=audit" }).getByRole("cell");
   await expect(cells.first()).toHaveText("2");
-  expect(Number((await cells.last().innerText()).replace("$", ""))).toBe(Number(total.toPrecision(2)));
+  // It is shown to two figures, and a tie may be rounded either way.
+  expect(Number((await cells.last().innerText()).replace("$", "")) / total).toBeCloseTo(1, 1);
   await link(page, "desk=audit").click();
   await expect(page.getByText("2 runs", { exact: true })).toBeVisible();
 });
