@@ -9,6 +9,9 @@ use crate::recipe::Recipe;
 use crate::sheet::{LANES, Lane, Sheet};
 use crate::{Context, Event, Outcome, OutcomeKind, Random, Stream, Wanted, World};
 
+/// How many worlds' events are emitted at once. More would push the model's own tables out of the cache.
+const EVENT_BATCH_WORLDS: usize = 16;
+
 /// Where finished columns go: the host's imports, or memory in a native run.
 pub(crate) trait Sink {
     /// Takes a context's wanted outcome columns, one after another.
@@ -145,9 +148,9 @@ impl<'a, E: Event> Chunk<'a, E> {
         let recipe = self.recipe(context);
         let output = Output::new(recipe, &self.wanted_places(context), places);
         let worlds = self.worlds();
-        let event_worlds = self.event_worlds(context);
+        let event_worlds = self.event_worlds(context).min(worlds);
         self.columns.resize(output.world_bytes * worlds, 0);
-        let mut event_counts = Vec::with_capacity(LANES);
+        let mut event_counts = Vec::with_capacity(EVENT_BATCH_WORLDS);
 
         // The sheet holds `LANES` worlds at a time.
         for first in (0..worlds).step_by(LANES) {
@@ -172,14 +175,13 @@ impl<'a, E: Event> Chunk<'a, E> {
                 if index < event_worlds {
                     let count = u16::try_from(self.events.len() - events_before);
                     event_counts.push(count.expect("a context has at most 65,535 events in a world"));
+                    if event_counts.len() == EVENT_BATCH_WORLDS || index + 1 == event_worlds {
+                        self.emit_events(context, &event_counts);
+                        event_counts.clear();
+                    }
                 }
             }
-
             self.sheet.flush(&output, &mut self.columns, worlds, first, lanes);
-            if !event_counts.is_empty() {
-                self.emit_events(context, &event_counts);
-                event_counts.clear();
-            }
         }
 
         if self.wants(context) {

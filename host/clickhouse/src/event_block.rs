@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use playout_contract::{EventColumn, EventType};
+use playout_contract::EventType;
 use playout_core::Breach;
 use playout_core::catalogue::Catalogue;
 use playout_core::emission::EventBatch;
@@ -11,7 +11,7 @@ use playout_core::manifest::Manifest;
 
 use crate::block::BLOCK_BYTES;
 use crate::event_schema::stored_type;
-use crate::joint::{Combinations, JOINT};
+use crate::joint::{Combinations, JOINT, lone_columns};
 use crate::native::Lengths;
 use crate::{Block, Origin};
 
@@ -38,9 +38,7 @@ struct Rows {
 
 impl EventBlock {
     pub fn push(&mut self, manifest: &Manifest, batch: &EventBatch) -> Result<(), Breach> {
-        let columns = manifest.events.iter().zip(&batch.columns);
-        let alone = columns.filter(|(column, _)| !manifest.is_joint(&column.name));
-        let mut stored: Vec<&[u8]> = alone.map(|(_, &values)| values).collect();
+        let mut stored: Vec<&[u8]> = lone_columns(manifest).map(|(index, _)| batch.columns[index]).collect();
         let joint;
         if !manifest.joint_columns.is_empty() {
             joint = self.combinations.number(manifest, batch.rows, &batch.columns)?;
@@ -95,9 +93,7 @@ impl EventBlock {
         writer.numbers("_events", "UInt16", counts.iter().map(|count| count.to_le_bytes()));
 
         let lengths = Lengths::new(&counts);
-        let alone: Vec<&EventColumn> =
-            manifest.events.iter().filter(|column| !manifest.is_joint(&column.name)).collect();
-        for (index, column) in alone.iter().enumerate() {
+        for (index, (_, column)) in lone_columns(manifest).enumerate() {
             let values = contexts.iter_mut().map(|rows| take(&mut rows.columns[index]));
             match column.value_type {
                 EventType::Label => {
@@ -107,7 +103,7 @@ impl EventBlock {
             }
         }
         if !manifest.joint_columns.is_empty() {
-            let values = contexts.iter_mut().map(|rows| take(&mut rows.columns[alone.len()]));
+            let values = contexts.iter_mut().map(|rows| rows.columns.pop().expect("the joint column"));
             writer.label_arrays(JOINT, &combinations.labels(manifest, catalogue), &lengths, values);
         }
         Some(Block { table: origin.tables.events.clone()?, pieces: writer.finish() })

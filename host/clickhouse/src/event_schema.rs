@@ -151,7 +151,7 @@ fn select_for_view(table: &str, manifest: &Manifest, view_columns: &[&str]) -> S
 
 fn create_table(table: &str, manifest: &Manifest, placement: Placement) -> String {
     let mut columns = String::new();
-    for column in manifest.events.iter().filter(|column| !manifest.is_joint(&column.name)) {
+    for (_, column) in joint::lone_columns(manifest) {
         // An event's wide numbers are mostly clocks and running totals, which differ little from the last event's.
         let is_wide = matches!(column.value_type, EventType::Int16 | EventType::Int32);
         let codec = if is_wide { "Delta, ZSTD(1)" } else { "ZSTD(1)" };

@@ -18,8 +18,6 @@ const MAX_COMBINATIONS: usize = i16::MAX as usize;
 #[derive(Debug, Default)]
 pub(crate) struct Combinations {
     groups: Groups,
-    /// The last batch's, kept for their memory.
-    event_keys: Keys,
 }
 
 impl Combinations {
@@ -30,17 +28,15 @@ impl Combinations {
         rows: usize,
         columns: &[&[u8]],
     ) -> Result<Vec<u16>, Breach> {
-        self.event_keys.reset(rows, 0);
-        let mut offset = 0;
+        let mut keys = Keys::default();
         for (column, values) in manifest.events.iter().zip(columns) {
             if manifest.is_joint(&column.name) {
-                self.event_keys.add(offset, column.value_type.bytes(), values);
-                offset += column.value_type.bytes();
+                keys.push(column.value_type.bytes(), values);
             }
         }
 
         let known = self.groups.keys.len();
-        let groups = self.groups.find(&self.event_keys);
+        let groups = self.groups.find(rows, &keys);
         if self.groups.keys.len() - known > MAX_COMBINATIONS {
             return Err(Breach(format!(
                 "one context's events have over {MAX_COMBINATIONS} combinations of the joint columns; name fewer columns"
@@ -71,6 +67,11 @@ impl Combinations {
 /// The joint columns, in the order of the manifest's events.
 fn joint_columns(manifest: &Manifest) -> impl Iterator<Item = &EventColumn> {
     manifest.events.iter().filter(|column| manifest.is_joint(&column.name))
+}
+
+/// The other columns, each with its index among the manifest's events.
+pub(crate) fn lone_columns(manifest: &Manifest) -> impl Iterator<Item = (usize, &EventColumn)> {
+    manifest.events.iter().enumerate().filter(|(_, column)| !manifest.is_joint(&column.name))
 }
 
 /// The value in the lowest bytes of a key, which is a flag or a label.

@@ -89,7 +89,6 @@ impl OutcomeBlock {
                 continue;
             }
 
-            self.narrowed.clear();
             let (width, values) = batch.narrow(outcome, &mut self.narrowed)?;
             let summary = Summary::of(width, values);
             summaries.push(batch, id, outcome, summary);

@@ -242,7 +242,7 @@ mod tests {
         let flags: Vec<u8> = values.iter().map(|value| value.is_some().into()).collect();
         let mut narrowed = Narrowed::default();
         let emitted = Emitted { bytes: &bytes, width: Width::Int32, range: None, present: Some(&flags) };
-        let (width, bytes) = narrowed.push(emitted).unwrap();
+        let (width, bytes) = narrowed.fill(emitted).unwrap();
         let mut words = Vec::new();
         pack(width, bytes, &Summary::of(width, bytes), &mut words);
         words

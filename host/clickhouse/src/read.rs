@@ -6,6 +6,7 @@ use std::ops::Range;
 use bytes::Bytes;
 use playout_contract::{EventColumn, EventType, Width};
 use playout_core::catalogue::Outcome;
+use playout_core::chunk::Placement;
 use playout_core::column::Column;
 use playout_core::manifest::Manifest;
 
@@ -87,7 +88,11 @@ impl ClickHouse {
         let Some(first) = outcomes.first() else { return Ok(Some(Vec::new())) };
         let ids: Vec<String> = outcomes.iter().map(|outcome| outcome.id()).collect();
         let table = &run.tables.outcomes;
-        let committed = run.holding(worlds.clone());
+        let committed = match run.tables.placement {
+            // A partition is one attempt's, so choosing parts is enough, and two columns need not be opened.
+            Placement::Large => format!("indexHint({})", run.holding(worlds.clone())),
+            Placement::Small => run.holding(worlds.clone()),
+        };
         let plain = if stored == Stored::AnyWay { ", int8, int16, int32, float64" } else { "" };
 
         let sql = format!(

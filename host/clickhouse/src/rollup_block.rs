@@ -27,8 +27,6 @@ pub struct RollupBlock {
     event_counts: Vec<u64>,
     /// By measure, and then by group.
     figures: Vec<Vec<Figures>>,
-    /// The last batch's, kept for their memory.
-    event_keys: Keys,
 }
 
 /// A column that a rollup reads.
@@ -73,7 +71,6 @@ impl RollupBlock {
                 groups: Groups::default(),
                 event_counts: Vec::new(),
                 figures: Vec::new(),
-                event_keys: Keys::default(),
             });
         }
         blocks
@@ -81,8 +78,7 @@ impl RollupBlock {
 
     /// Adds a batch's events. Each step is a pass over one column, which keeps its loop free of type tests.
     pub fn push(&mut self, batch: &EventBatch) {
-        self.find_keys(batch);
-        let event_groups = self.groups.find(&self.event_keys);
+        let event_groups = self.groups.find(batch.rows, &self.keys(batch));
 
         let group_count = self.groups.keys.len();
         self.event_counts.resize(group_count, 0);
@@ -94,6 +90,7 @@ impl RollupBlock {
             figures.resize(group_count, Figures::EMPTY);
             let bytes = batch.columns[source.index.expect("`context` is no measure")];
             match source.value_type.bytes() {
+                _ if source.value_type == EventType::Flag => count_set(figures, &event_groups, bytes),
                 1 => measure(figures, &event_groups, bytes, |value| i8::from_le_bytes(value).into()),
                 2 => measure(figures, &event_groups, bytes, |value| i16::from_le_bytes(value).into()),
                 _ => measure(figures, &event_groups, bytes, i32::from_le_bytes),
@@ -110,7 +107,7 @@ impl RollupBlock {
     pub fn take(&mut self, origin: &Origin, catalogue: &Catalogue) -> Option<Block> {
         let keys = std::mem::take(&mut self.groups).keys;
         let event_counts = std::mem::take(&mut self.event_counts);
-        let figures = std::mem::take(&mut self.figures);
+        let mut figures = std::mem::take(&mut self.figures);
         if keys.is_empty() {
             return None;
         }
@@ -118,29 +115,28 @@ impl RollupBlock {
 
         let mut writer = origin.writer(keys.len());
         self.write_keys(&mut writer, &table.declared.by, &keys, catalogue);
-        writer.numbers("_events", "UInt64", event_counts.into_iter().map(u64::to_le_bytes));
+        writer.numbers("_events", "UInt64", event_counts.iter().map(|count| count.to_le_bytes()));
         for (index, name) in table.declared.measures.iter().enumerate() {
-            write_measure(&mut writer, name, self.measures[index].value_type, &figures[index]);
+            let value_type = self.measures[index].value_type;
+            if value_type == EventType::Flag {
+                fill_in_extremes(&mut figures[index], &event_counts);
+            }
+            write_measure(&mut writer, name, value_type, &figures[index]);
         }
         Some(Block { table: table.name.clone(), pieces: writer.finish() })
     }
 
-    /// Works out the key of each event's group. A manifest's check makes sure that the columns fit in one.
-    fn find_keys(&mut self, batch: &EventBatch) {
-        let offsets = self.by.iter().scan(0, |end, source| {
-            *end += source.value_type.bytes();
-            Some((*end - source.value_type.bytes(), source))
-        });
-        // The context is written as a label, and labels count from 1.
-        let context = offsets.clone().find(|(_, source)| source.index.is_none());
-        let shared =
-            context.map_or(0, |(offset, _)| u128::from(batch.context.place as u16 + 1) << (8 * offset));
-        self.event_keys.reset(batch.rows, shared);
-        for (offset, source) in offsets {
-            if let Some(index) = source.index {
-                self.event_keys.add(offset, source.value_type.bytes(), batch.columns[index]);
+    /// A manifest's check makes sure that the columns fit in a key.
+    fn keys<'a>(&self, batch: &EventBatch<'a>) -> Keys<'a> {
+        let mut keys = Keys::default();
+        for source in &self.by {
+            match source.index {
+                Some(index) => keys.push(source.value_type.bytes(), batch.columns[index]),
+                // The context is written as a label, and labels count from 1.
+                None => keys.push_shared(batch.context.place as u16 + 1),
             }
         }
+        keys
     }
 
     /// Unpacks the groups' keys into the `by` columns, which have these names.
@@ -192,5 +188,19 @@ fn measure<const N: usize>(
             least: group.least.min(value),
             greatest: group.greatest.max(value),
         };
+    }
+}
+
+/// Adds a flag to the sums alone, from which [`fill_in_extremes`] tells the other figures.
+fn count_set(figures: &mut [Figures], event_groups: &[u32], flags: &[u8]) {
+    for (&group, &flag) in event_groups.iter().zip(flags) {
+        figures[group as usize].sum += i64::from(flag);
+    }
+}
+
+fn fill_in_extremes(flag_figures: &mut [Figures], event_counts: &[u64]) {
+    for (group, &events) in flag_figures.iter_mut().zip(event_counts) {
+        group.least = (group.sum as u64 == events).into();
+        group.greatest = (group.sum > 0).into();
     }
 }

@@ -242,7 +242,7 @@ impl<'a> OutcomeBatch<'a> {
         self.selection.emitted(self.context).len()
     }
 
-    /// Checks a stored outcome's values, appends them to `out`, and returns them as stored.
+    /// Checks a stored outcome's values, and returns them as stored, in `out`.
     pub fn narrow<'o>(&self, outcome: Outcome, out: &'o mut Narrowed) -> Result<(Width, &'o [u8]), Breach> {
         let nowhere = outcome.is_marked_unknown().then(|| vec![0; self.worlds as usize]);
         let flags = outcome.present_if().map(|flag| self.columns[flag.place as usize]);
@@ -252,7 +252,7 @@ impl<'a> OutcomeBatch<'a> {
             range: outcome.range(),
             present: nowhere.as_deref().or(flags),
         };
-        out.push(column).map_err(|stray| {
+        out.fill(column).map_err(|stray| {
             let world = self.first_world as usize + stray.index;
             outcome.out_of_range(stray.value, world)
         })

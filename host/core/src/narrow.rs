@@ -5,11 +5,9 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 use playout_contract::Width;
 
-/// The values of many columns, end to end, with one buffer for each stored type.
-///
-/// An absent value is its type's least value, or NaN.
+/// Room for one column's values as they are stored. An absent value is its type's least value, or NaN.
 #[derive(Debug, Default)]
-pub struct Narrowed(pub [Vec<u8>; 4]);
+pub struct Narrowed(Vec<u8>);
 
 /// A value outside its outcome's range.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,28 +29,15 @@ pub struct Emitted<'a> {
 }
 
 impl Narrowed {
-    /// The buffer for one type.
-    pub fn of(&self, width: Width) -> &[u8] {
-        &self.0[width as usize]
-    }
-
-    pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(Vec::clear);
-    }
-
-    /// Checks a column and appends it. Returns its stored type, and the bytes that were appended.
-    pub fn push(&mut self, column: Emitted) -> Result<(Width, &[u8]), Stray> {
+    /// Checks a column, and holds it in place of the last. Returns its stored type and its bytes.
+    pub fn fill(&mut self, column: Emitted) -> Result<(Width, &[u8]), Stray> {
         // Most flags are set in every world, and an unmasked loop is about twice as fast.
         let present = column.present.filter(|flags| flags.contains(&0));
-        let width = push(self, Emitted { present, ..column })?;
-
-        let worlds = column.bytes.len() / column.width.bytes();
-        let buffer = self.of(width);
-        let start = buffer.len() - worlds * width.bytes();
-        Ok((width, &buffer[start..]))
+        let width = fill(self, Emitted { present, ..column })?;
+        Ok((width, &self.0))
     }
 
-    /// Appends whole numbers of `N` bytes. It is inlined so that each CPU's version of [`push`] has its own.
+    /// Takes whole numbers of `N` bytes. It is inlined so that each CPU's version of [`fill`] has its own.
     #[inline(always)]
     fn whole<T: Whole<N>, const N: usize>(&mut self, column: Emitted) -> Result<Width, Stray> {
         let values = column.bytes.as_chunks::<N>().0;
@@ -70,16 +55,16 @@ impl Narrowed {
         }
 
         let read = |bytes| -> i32 { T::read(bytes).into() };
-        let [int8, int16, int32, _] = &mut self.0;
+        let out = &mut self.0;
         let width = Width::enclosing(low, high);
         match width {
             Width::Int8 => {
-                append(int8, values, column.present, i8::MIN, |bytes| read(bytes) as i8, i8::to_le_bytes);
+                write(out, values, column.present, i8::MIN, |bytes| read(bytes) as i8, i8::to_le_bytes);
             }
             Width::Int16 => {
-                append(int16, values, column.present, i16::MIN, |bytes| read(bytes) as i16, i16::to_le_bytes);
+                write(out, values, column.present, i16::MIN, |bytes| read(bytes) as i16, i16::to_le_bytes);
             }
-            _ => append(int32, values, column.present, i32::MIN, read, i32::to_le_bytes),
+            _ => write(out, values, column.present, i32::MIN, read, i32::to_le_bytes),
         }
         Ok(width)
     }
@@ -111,9 +96,9 @@ impl<T> Extremes<T> {
     }
 }
 
-/// Checks and appends a column, with AVX2 where the CPU has it.
+/// Checks and takes a column, with AVX2 where the CPU has it.
 #[multiversion(targets("x86_64+avx2"))]
-fn push(out: &mut Narrowed, column: Emitted) -> Result<Width, Stray> {
+fn fill(out: &mut Narrowed, column: Emitted) -> Result<Width, Stray> {
     match column.width {
         Width::Int8 => out.whole::<i8, 1>(column),
         Width::Int16 => out.whole::<i16, 2>(column),
@@ -123,8 +108,7 @@ fn push(out: &mut Narrowed, column: Emitted) -> Result<Width, Stray> {
             let numbers = values.iter().map(|&bytes| f64::from_le_bytes(bytes));
             check_each(numbers, column.present, f64::is_finite)?;
 
-            let buffer = &mut out.0[Width::Float64 as usize];
-            append(buffer, values, column.present, f64::NAN, f64::from_le_bytes, f64::to_le_bytes);
+            write(&mut out.0, values, column.present, f64::NAN, f64::from_le_bytes, f64::to_le_bytes);
             Ok(Width::Float64)
         }
     }
@@ -145,9 +129,9 @@ fn check_each(
     Ok(())
 }
 
-/// Appends each value converted, or `absent` where its flag is 0. Sizing `out` first lets it vectorise.
+/// Writes each value converted, or `absent` where its flag is 0. Sizing `out` first lets it vectorise.
 #[inline(always)]
-fn append<T: Copy, const FROM: usize, const TO: usize>(
+fn write<T: Copy, const FROM: usize, const TO: usize>(
     out: &mut Vec<u8>,
     values: &[[u8; FROM]],
     present: Option<&[u8]>,
@@ -155,9 +139,8 @@ fn append<T: Copy, const FROM: usize, const TO: usize>(
     convert: impl Fn([u8; FROM]) -> T,
     to_bytes: impl Fn(T) -> [u8; TO],
 ) {
-    let start = out.len();
-    out.resize(start + values.len() * TO, 0);
-    let pairs = out[start..].as_chunks_mut::<TO>().0.iter_mut().zip(values);
+    out.resize(values.len() * TO, 0);
+    let pairs = out.as_chunks_mut::<TO>().0.iter_mut().zip(values);
     match present {
         None => pairs.for_each(|(out, &value)| *out = to_bytes(convert(value))),
         Some(flags) => {
@@ -198,9 +181,10 @@ mod tests {
     use super::*;
     use crate::column::Column;
 
-    fn stored(narrowed: &Narrowed) -> (Width, Vec<Option<f64>>) {
-        let width = Width::ALL.into_iter().find(|&width| !narrowed.of(width).is_empty()).unwrap();
-        (width, Column::from_chunks(0, &[(width, narrowed.of(width))]).iter().collect())
+    fn stored(column: Emitted) -> Result<(Width, Vec<Option<f64>>), Stray> {
+        let mut narrowed = Narrowed(vec![1; 50]);
+        let chunk = narrowed.fill(column)?;
+        Ok((chunk.0, Column::from_chunks(0, &[chunk]).iter().collect()))
     }
 
     proptest! {
@@ -214,13 +198,12 @@ mod tests {
             let bytes: Vec<u8> = cells.iter().flat_map(|cell: &(i32, bool)| cell.0.to_le_bytes()).collect();
             let flags: Vec<u8> = cells.iter().map(|cell| cell.1.into()).collect();
             let range = Some((-1_000_000, 1_000_000));
-            let mut out = Narrowed::default();
-            let pushed = out.push(Emitted { bytes: &bytes, width: Width::Int32, range, present: Some(&flags) }).map(drop);
+            let stored = stored(Emitted { bytes: &bytes, width: Width::Int32, range, present: Some(&flags) });
             match cells.iter().position(|&(value, present)| present && value.abs() > 1_000_000) {
-                Some(index) => prop_assert_eq!(pushed, Err(Stray { index, value: cells[index].0.into() })),
+                Some(index) => prop_assert_eq!(stored, Err(Stray { index, value: cells[index].0.into() })),
                 None => {
                     let expected: Vec<_> = cells.iter().map(|&(v, present)| present.then_some(f64::from(v))).collect();
-                    prop_assert_eq!(stored(&out).1, expected);
+                    prop_assert_eq!(stored.unwrap().1, expected);
                 }
             }
         }
@@ -229,11 +212,9 @@ mod tests {
     #[test]
     fn a_value_that_looks_like_an_absence_takes_a_wider_type() {
         for (value, width) in [(-127_i16, Width::Int8), (-128, Width::Int16)] {
-            let mut out = Narrowed::default();
             let range = Some((-500, 500));
-            out.push(Emitted { bytes: &value.to_le_bytes(), width: Width::Int16, range, present: None })
-                .unwrap();
-            assert_eq!(stored(&out), (width, vec![Some(value.into())]));
+            let column = Emitted { bytes: &value.to_le_bytes(), width: Width::Int16, range, present: None };
+            assert_eq!(stored(column), Ok((width, vec![Some(value.into())])));
         }
     }
 
@@ -241,9 +222,8 @@ mod tests {
     fn a_float_must_be_finite_where_it_is_present() {
         let bytes: Vec<u8> = [0.5, f64::INFINITY].iter().flat_map(|v| v.to_le_bytes()).collect();
         let column = Emitted { bytes: &bytes, width: Width::Float64, range: None, present: None };
-        let mut out = Narrowed::default();
-        assert_eq!(out.push(column).unwrap_err().index, 1);
-        out.push(Emitted { present: Some(&[1, 0]), ..column }).unwrap();
-        assert_eq!(stored(&out), (Width::Float64, vec![Some(0.5), None]));
+        assert_eq!(stored(column).unwrap_err().index, 1);
+        let masked = Emitted { present: Some(&[1, 0]), ..column };
+        assert_eq!(stored(masked), Ok((Width::Float64, vec![Some(0.5), None])));
     }
 }

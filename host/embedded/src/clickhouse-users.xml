@@ -18,6 +18,7 @@
             <networks><ip>127.0.0.1</ip><ip>::1</ip></networks>
             <grants>
                 <query>GRANT SYSTEM LISTEN ON *.*</query>
+                <query>GRANT SYSTEM JEMALLOC ON *.*</query>
                 <query>GRANT SELECT ON system.numbers</query>
             </grants>
         </default>

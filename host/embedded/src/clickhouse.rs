@@ -5,6 +5,8 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -12,24 +14,29 @@ use nix::sys::signal::Signal;
 use sha2::{Digest, Sha256};
 
 use crate::data_dir::create_private;
-use crate::supervisor::Supervisor;
+use crate::supervisor::{Supervisor, is_stopped_within};
 use crate::{CHILD_ARGUMENT, DataDir, fetch};
 
 /// Opens the HTTP interface, and then keeps the process alive.
 const LISTEN: &str = "SYSTEM START LISTEN HTTP;
     SELECT sleepEachRow(1) FROM system.numbers SETTINGS max_block_size = 1 FORMAT Null";
 
-/// Each insert fills tens of megabytes of fresh buffers. Huge pages, and keeping what is freed for a few
-/// seconds, spare it most of the page faults.
-const ALLOCATOR_SETTINGS: &str = "thp:always,oversize_threshold:0,dirty_decay_ms:5000,muzzy_decay_ms:0";
+/// Each insert fills tens of megabytes of buffers, and fresh pages for them would be a third of ClickHouse's work. So
+/// there is one pool, which keeps what is freed. With any finite decay, nearly every insert's pages are given back.
+const ALLOCATOR_SETTINGS: &str =
+    "thp:always,oversize_threshold:0,dirty_decay_ms:-1,percpu_arena:disabled,narenas:1";
+/// How often the pool gives the system what it is not using.
+const PURGE_INTERVAL: Duration = Duration::from_secs(60);
 /// Binding to this port asks the system for a free one.
 const ANY_PORT: u16 = 0;
-const PING_TIMEOUT: Duration = Duration::from_secs(2);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The embedded ClickHouse. If this process started it, dropping this stops it.
 #[derive(Debug)]
 pub struct ClickHouse {
     _supervisor: Option<Supervisor>,
+    /// Nothing is ever sent: dropping it ends the purges.
+    _purging: Option<Sender<()>>,
     url: String,
 }
 
@@ -45,14 +52,14 @@ impl ClickHouse {
         // Every acknowledged insert is synced, so there is nothing that a gentler signal would save.
         let supervisor =
             Supervisor::start("ClickHouse", command, Signal::SIGKILL, data.path("clickhouse.log"))?;
-        supervisor.wait_until(|| answers_ping(port).unwrap_or(false))?;
-        Ok(Self { _supervisor: Some(supervisor), url })
+        supervisor.wait_until(|| request(port, "GET /ping").is_ok_and(|reply| reply.ends_with("Ok.\n")))?;
+        Ok(Self { _supervisor: Some(supervisor), _purging: Some(keep_purging(port)), url })
     }
 
     /// Reaches the ClickHouse that another process started in this directory.
     pub fn attach(data: &DataDir) -> Result<Self> {
         let url = data.read("clickhouse.url")?.context("the data directory has no embedded ClickHouse")?;
-        Ok(Self { _supervisor: None, url })
+        Ok(Self { _supervisor: None, _purging: None, url })
     }
 
     pub fn url(&self) -> String {
@@ -103,11 +110,24 @@ fn choose_port(data: &DataDir) -> Result<u16> {
     Ok(port)
 }
 
-fn answers_ping(port: u16) -> std::io::Result<bool> {
+/// Purges ClickHouse's pool of memory at intervals, until the result is dropped.
+fn keep_purging(port: u16) -> Sender<()> {
+    let (stop, stop_receiver) = mpsc::channel();
+    thread::spawn(move || {
+        while !is_stopped_within(&stop_receiver, PURGE_INTERVAL) {
+            // It fails only while ClickHouse is busy or starting again, and then the next one will do.
+            let _ = request(port, "POST /?query=SYSTEM+JEMALLOC+PURGE");
+        }
+    });
+    stop
+}
+
+/// Sends a method and a path, as the user with no password, and gives the whole reply.
+fn request(port: u16, line: &str) -> std::io::Result<String> {
     let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
-    stream.set_read_timeout(Some(PING_TIMEOUT))?;
-    stream.write_all(b"GET /ping HTTP/1.0\r\n\r\n")?;
+    stream.set_read_timeout(Some(REPLY_TIMEOUT))?;
+    stream.write_all(format!("{line} HTTP/1.0\r\nContent-Length: 0\r\n\r\n").as_bytes())?;
     let mut reply = String::new();
     stream.read_to_string(&mut reply)?;
-    Ok(reply.ends_with("Ok.\n"))
+    Ok(reply)
 }

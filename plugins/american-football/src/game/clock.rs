@@ -2,6 +2,8 @@
 //!
 //! Durations are kept in 256ths of a second, and rounded to the clock's whole seconds at random.
 
+use std::hint::select_unpredictable;
+
 use super::Game;
 use super::grid::Situation;
 use super::play::{Kind, Play, PlayResult, Scorer};
@@ -18,24 +20,28 @@ const FIVE_MINUTES: i32 = 300;
 pub(super) const PLAY_CLOCK: i32 = 39;
 pub(super) const KNEEL_SECONDS: i32 = 2;
 const SPIKE_SECONDS: i32 = 1;
-const FLAG_SECONDS: i32 = 3;
+pub(super) const FLAG_SECONDS: i32 = 3;
 
-/// Rounds 256ths of a second to seconds. A uniform `rounding` keeps the mean.
+/// A duration in 256ths of a second.
+pub type Time = i32;
+pub(super) const SECOND: Time = 256;
+
+/// Rounds to seconds. A uniform `rounding` keeps the mean.
 #[inline(always)]
-pub(super) fn whole_seconds(time: i32, rounding: u8) -> i32 {
+pub(super) fn whole_seconds(time: Time, rounding: u8) -> i32 {
     (time + i32::from(rounding)) >> 8
 }
 
 impl<S: Scorer> Game<'_, S> {
-    /// The time that an unmanaged clock runs after a play, in 256ths of a second.
+    /// The time that an unmanaged clock runs after a play.
     #[inline(always)]
-    pub(super) fn time_after(&mut self, play: Play) -> i32 {
+    pub(super) fn time_after(&mut self, play: Play) -> Time {
         match (play.kind, play.result) {
             (Kind::Penalty, _) => self.time_after_flag(),
             (Kind::Incomplete, _) => 0,
-            (_, PlayResult::Kneel) => PLAY_CLOCK * 256,
+            (_, PlayResult::Kneel) => PLAY_CLOCK * SECOND,
             _ => {
-                let huddles = self.tables.runoff.at(Situation::of(&self.state));
+                let huddles = &self.tables.playbook.phases.at(Situation::of(&self.state)).huddles;
                 let huddle = huddles[self.random.bits() as usize % HUDDLES];
                 i32::from(huddle) * self.forms[self.state.offense()].huddle
             }
@@ -43,24 +49,21 @@ impl<S: Scorer> Game<'_, S> {
     }
 
     /// A flag on a running clock costs the rest of the huddle; most cost next to nothing.
-    fn time_after_flag(&mut self) -> i32 {
-        let stops = self.tables.chances.flag_stops_clock;
-        let between =
-            (f64::from(self.tables.seconds.flag) - f64::from(FLAG_SECONDS)) / (1.0 - stops.probability());
-        let keeps_running = !self.random.happens(stops) & !self.is_closing();
-        // A product, since a branch on a draw would often be mispredicted.
-        i32::from(keeps_running) * (256.0 * between) as i32
+    #[inline(always)]
+    fn time_after_flag(&mut self) -> Time {
+        let keeps_running = !self.random.happens(self.tables.chances.flag_stops_clock) & !self.is_closing();
+        select_unpredictable(keeps_running, self.tables.times.rest_of_huddle, 0)
     }
 
     /// Runs the clock through a play that kept the ball, and on to the next snap.
     #[inline(always)]
-    pub(super) fn run_clock(&mut self, play: Play, between: i32) {
+    pub(super) fn run_clock(&mut self, play: Play, between: Time) {
         let bits = self.random.bits();
         let duration = match (play.kind, play.result) {
             (Kind::Penalty, _) => FLAG_SECONDS,
             (_, PlayResult::Kneel) => KNEEL_SECONDS,
             (_, PlayResult::Spike) => SPIKE_SECONDS,
-            (kind, _) => whole_seconds(self.tables.duration[kind.scrimmage_index()].into(), bits as u8),
+            (kind, _) => whole_seconds(self.tables.times.scrimmage[kind.scrimmage_index()], bits as u8),
         };
         let between = whole_seconds(between, (bits >> 8) as u8);
         if self.state.clock - duration - between > self.watch_from {
@@ -90,8 +93,8 @@ impl<S: Scorer> Game<'_, S> {
 
     /// Runs the clock through a play after which it stops.
     #[inline(always)]
-    pub(super) fn spend(&mut self, seconds: f32) {
-        let whole = whole_seconds((seconds * 256.0) as i32, self.random.bits() as u8);
+    pub(super) fn spend(&mut self, time: Time) {
+        let whole = whole_seconds(time, self.random.bits() as u8);
         self.tick(whole);
     }
 

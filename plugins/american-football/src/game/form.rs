@@ -3,6 +3,7 @@
 use playout_sdk::Random;
 
 use super::habits::Habit;
+use super::playbook::Edges;
 use super::tables::ByCall;
 use super::{EDGE_ONE, Matchup, Offense, clock};
 use crate::tuning::Tuning;
@@ -13,9 +14,7 @@ pub(super) const CHANCE_ONE: f64 = 65_536.0;
 /// An offence on the day, in the engine's fixed point.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Form {
-    pub edge: ByCall<i32>,
-    /// What is added to `edge` within scoring range.
-    pub finishing: ByCall<i32>,
+    pub edges: Edges,
     pub caution: i32,
     pub pass_bias: i32,
     /// The time between plays, in 256ths of the league's.
@@ -56,9 +55,10 @@ impl Form {
             run: finishing + habit(Habit::RunFinishing),
             dropback: finishing + habit(Habit::PassFinishing),
         };
+        let ByCall { run, dropback } = edge.map(fixed_edge);
+        let finishing = finishing.map(fixed_edge);
         Self {
-            edge: edge.map(fixed_edge),
-            finishing: finishing.map(fixed_edge),
+            edges: Edges::from_array([run, dropback, run + finishing.run, dropback + finishing.dropback]),
             caution: fixed_edge(habit(Habit::Caution)),
             pass_bias: ((habit(Habit::PassBias) - tuning.call_tilt_sd * tilt) * CHANCE_ONE) as i32,
             huddle: (256.5 - 256.0 * habit(Habit::Pace) / clock::SHARE_BETWEEN_PLAYS) as i32,
@@ -67,7 +67,7 @@ impl Form {
     }
 
     pub fn start_second_half(&mut self, tuning: &Tuning) {
-        self.edge = self.edge.map(|edge| edge + fixed_edge(tuning.second_half_edge));
+        self.edges += Edges::splat(fixed_edge(tuning.second_half_edge));
     }
 }
 

@@ -27,7 +27,7 @@ impl<S: Scorer> Game<'_, S> {
         if goes || kick_loses {
             return None;
         }
-        if self.random.happens(*self.tables.flag.at(at)) {
+        if self.random.happens(self.tables.playbook.spots.at(at).flag) {
             return Some(self.wiped_out());
         }
         Some(if tries_field_goal { self.field_goal() } else { self.punt(at) })

@@ -1,5 +1,7 @@
 //! A table of anything by situation, read with one load for each axis.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
 use super::State;
@@ -12,6 +14,10 @@ pub const YARDLINE: u8 = 4;
 pub const LEAD: u8 = 8;
 pub const CLOCK: u8 = 16;
 
+/// In the order of a merged grid's cells. Most of a game is in a few of the clock's buckets, so those lie together.
+const NAMES: [(u8, &str); 5] =
+    [(CLOCK, "clock"), (LEAD, "lead"), (DOWN, "down"), (DISTANCE, "distance"), (YARDLINE, "yardline")];
+
 /// Clock buckets start on a multiple of this, plus one.
 const CLOCK_STEP: i32 = 5;
 
@@ -22,15 +28,15 @@ pub struct Fitted<T> {
     cells: Vec<T>,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
-struct Axis {
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Axis {
     name: String,
     /// The least value of each bucket.
     from: Vec<i32>,
 }
 
 /// A state as an index on each axis.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Situation {
     pub down: i32,
     pub distance: i32,
@@ -46,6 +52,22 @@ impl Situation {
         let clock = (clock + CLOCK_STEP - 1) as u32 / CLOCK_STEP as u32;
         Self { down, distance, yardline, lead: state.lead().clamp(-128, 127), clock: clock as i32 }
     }
+
+    /// The same score and clock, at another's down, distance and yard line.
+    pub fn at_spot_of(self, other: Self) -> Self {
+        Self { lead: self.lead, clock: self.clock, ..other }
+    }
+
+    /// The same, but for the value on one axis.
+    fn with(self, axis: u8, value: i32) -> Self {
+        match axis {
+            DOWN => Self { down: value, ..self },
+            DISTANCE => Self { distance: value, ..self },
+            YARDLINE => Self { yardline: value, ..self },
+            LEAD => Self { lead: value, ..self },
+            _ => Self { clock: (value + CLOCK_STEP - 1) / CLOCK_STEP, ..self },
+        }
+    }
 }
 
 /// A table by situation. `AXES` are the axes that it may have: a look-up pays for no others.
@@ -59,13 +81,22 @@ pub struct Grid<T, const AXES: u8> {
     lead: [u16; 256],
     clock: [u16; 1024],
     cells: Vec<T>,
+    axes: Vec<Axis>,
 }
 
 impl<T, const AXES: u8> Grid<T, AXES> {
     pub fn new<F>(fitted: Fitted<F>, cell: impl FnMut(F) -> T) -> Self {
         let cells = fitted.cells.into_iter().map(cell).collect();
-        let mut grid =
-            Self { down: [0; _], distance: [0; _], yardline: [0; _], lead: [0; _], clock: [0; _], cells };
+        let axes = fitted.axes.clone();
+        let mut grid = Self {
+            down: [0; _],
+            distance: [0; _],
+            yardline: [0; _],
+            lead: [0; _],
+            clock: [0; _],
+            cells,
+            axes,
+        };
         let mut stride = grid.cells.len();
         for Axis { name, from } in &fitted.axes {
             stride /= from.len();
@@ -90,21 +121,35 @@ impl<T, const AXES: u8> Grid<T, AXES> {
         grid
     }
 
+    /// A grid that is as fine as all of `others` on its own axes. `cell` is given one situation of each cell.
+    pub fn merging(others: &[&[Axis]], cell: impl FnMut(Situation) -> T) -> Self {
+        let mut merged = Fitted { axes: Vec::new(), cells: vec![Situation::default()] };
+        for (axis, name) in NAMES.into_iter().filter(|(axis, _)| AXES & axis != 0) {
+            let alike = others.iter().copied().flatten().filter(|other| other.name == name);
+            let starts: BTreeSet<i32> = alike.flat_map(|other| other.from.iter().copied()).collect();
+            let split = |at: Situation| starts.iter().map(move |&start| at.with(axis, start));
+            merged.cells = merged.cells.into_iter().flat_map(split).collect();
+            merged.axes.push(Axis { name: name.into(), from: starts.into_iter().collect() });
+        }
+        Self::new(merged, cell)
+    }
+
+    /// The same grid, in an order that takes less of the cache.
+    pub fn by_clock(&self) -> Self
+    where
+        T: Copy,
+    {
+        Self::merging(&[self.axes()], |at| *self.at(at))
+    }
+
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
     #[inline(always)]
     pub fn at(&self, at: Situation) -> &T {
-        self.along(self.script(at), at)
-    }
-
-    /// The part of a look-up that the score and the clock decide, which a drive can keep.
-    #[inline(always)]
-    pub fn script(&self, at: Situation) -> usize {
-        Self::offset(LEAD, &self.lead, at.lead) + Self::offset(CLOCK, &self.clock, at.clock)
-    }
-
-    /// Finishes a look-up that [`Self::script`] began.
-    #[inline(always)]
-    pub fn along(&self, script: usize, at: Situation) -> &T {
-        &self.cells[script
+        &self.cells[Self::offset(LEAD, &self.lead, at.lead)
+            + Self::offset(CLOCK, &self.clock, at.clock)
             + Self::offset(DOWN, &self.down, at.down)
             + Self::offset(DISTANCE, &self.distance, at.distance)
             + Self::offset(YARDLINE, &self.yardline, at.yardline)]

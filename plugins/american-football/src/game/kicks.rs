@@ -1,5 +1,6 @@
 //! Kickoffs, punts and field goals.
 
+use super::clock::{SECOND, Time};
 use super::grid::Situation;
 use super::play::{Kind, Play, PlayResult, Scorer};
 use super::rules::{END_ZONE, FIELD, FIELD_GOAL_POINTS, HOLD, KICKOFF_YARDLINE, TOUCHBACK};
@@ -8,7 +9,7 @@ use super::tables::{Kick, KickKind};
 use super::{Game, Next, State};
 
 const ONSIDE_YARDS: i32 = 11;
-const ONSIDE_SECONDS: f32 = 1.0;
+const ONSIDE_TIME: Time = SECOND;
 
 impl<S: Scorer> Game<'_, S> {
     #[inline(never)]
@@ -34,12 +35,12 @@ impl<S: Scorer> Game<'_, S> {
         let caught_at = if is_touchback { 0 } else { spot - returned };
         let length = yardline - caught_at;
         let play = Play { returned, ..Play::new(Kind::Kickoff, kick.kind.result(), length) };
-        let seconds = if is_touchback { 0.0 } else { self.tables.seconds.kickoff_return };
+        let time = if is_touchback { 0 } else { self.tables.times.kickoff_return };
         match kick.kind {
-            KickKind::Touchdown => self.touchdown(play, receiver, seconds),
-            KickKind::Fumble => self.kick_recovered(play, spot, seconds),
+            KickKind::Touchdown => self.touchdown(play, receiver, time),
+            KickKind::Fumble => self.kick_recovered(play, spot, time),
             _ => {
-                let spot = self.end_kick(play, spot, seconds);
+                let spot = self.end_kick(play, spot, time);
                 self.start_drive(receiver, FIELD - spot)
             }
         }
@@ -65,7 +66,7 @@ impl<S: Scorer> Game<'_, S> {
         let recovered = self.random.happens(self.tables.chances.onside_recovery);
         let result = if recovered { PlayResult::OnsideRecovered } else { PlayResult::OnsideLost };
         self.record(Play::new(Kind::Kickoff, result, ONSIDE_YARDS));
-        self.spend(ONSIDE_SECONDS);
+        self.spend(ONSIDE_TIME);
 
         let spot = self.state.yardline - ONSIDE_YARDS;
         if recovered {
@@ -78,7 +79,7 @@ impl<S: Scorer> Game<'_, S> {
     pub(super) fn punt(&mut self, at: Situation) -> Next {
         let kick = self.tables.punt.at(at).sample(&mut self.random);
         let yardline = self.state.yardline;
-        let seconds = self.tables.seconds.punt;
+        let time = self.tables.times.punt;
         let (length, returned) = match kick.kind {
             KickKind::Touchback => (yardline, 0),
             _ => (i32::from(kick.yards).min(yardline - 1), kick.returned.into()),
@@ -93,10 +94,10 @@ impl<S: Scorer> Game<'_, S> {
         let returned = if kick.kind.result() == PlayResult::Returned { spot - landed } else { 0 };
         let play = Play { returned, ..Play::new(Kind::Punt, kick.kind.result(), length) };
         match kick.kind {
-            KickKind::Touchdown => self.touchdown(play, self.state.defense(), seconds),
-            KickKind::Fumble => self.kick_recovered(play, spot, seconds),
+            KickKind::Touchdown => self.touchdown(play, self.state.defense(), time),
+            KickKind::Fumble => self.kick_recovered(play, spot, time),
             _ => {
-                let spot = self.end_kick(play, spot, seconds);
+                let spot = self.end_kick(play, spot, time);
                 self.change_possession(spot)
             }
         }
@@ -104,17 +105,17 @@ impl<S: Scorer> Game<'_, S> {
 
     /// Returns where the receiving team starts, in yards from its own goal line.
     #[inline(always)]
-    fn end_kick(&mut self, play: Play, spot: i32, seconds: f32) -> i32 {
+    fn end_kick(&mut self, play: Play, spot: i32, time: Time) -> i32 {
         let awarded = self.return_penalty(spot);
         self.record(Play { penalty: -awarded, ..play });
-        self.spend(seconds);
+        self.spend(time);
         spot + awarded
     }
 
     /// The receiving team has fumbled. In overtime that was its chance to possess the ball.
-    fn kick_recovered(&mut self, play: Play, spot: i32, seconds: f32) -> Next {
+    fn kick_recovered(&mut self, play: Play, spot: i32, time: Time) -> Next {
         self.record(play);
-        self.spend(seconds);
+        self.spend(time);
         if self.possession_ends_game() { Next::GameOver } else { self.start_drive(self.state.offense, spot) }
     }
 
@@ -128,11 +129,11 @@ impl<S: Scorer> Game<'_, S> {
         if chance.covers(rank) {
             let play = Play::new(Kind::FieldGoal, PlayResult::Good, length);
             self.score(play, self.state.offense, FIELD_GOAL_POINTS);
-            self.spend(self.tables.seconds.field_goal);
+            self.spend(self.tables.times.field_goal);
             self.after_score(self.state.offense)
         } else {
             self.record(Play::new(Kind::FieldGoal, PlayResult::NoGood, length));
-            self.spend(self.tables.seconds.field_goal);
+            self.spend(self.tables.times.field_goal);
             self.change_possession(spot_of_kick.max(TOUCHBACK))
         }
     }

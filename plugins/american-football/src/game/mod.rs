@@ -7,12 +7,14 @@ mod clock;
 mod clock_management;
 mod form;
 mod fourth_down;
+pub mod gains;
 pub mod grid;
 pub mod habits;
 mod kicks;
 mod overtime;
 mod penalties;
 pub mod play;
+pub mod playbook;
 pub(crate) mod rules;
 mod scoring;
 mod scrimmage;
@@ -122,9 +124,16 @@ impl State {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Next {
     Snap,
-    /// A kickoff by this side.
-    Kickoff(usize),
+    HomeKickoff,
+    AwayKickoff,
     GameOver,
+}
+
+impl Next {
+    #[inline(always)]
+    fn kickoff(kicker: usize) -> Self {
+        if kicker == HOME { Self::HomeKickoff } else { Self::AwayKickoff }
+    }
 }
 
 /// A game in progress. Each sibling module adds one chapter of the rules to it.
@@ -228,18 +237,17 @@ impl<S: Scorer> Game<'_, S> {
         self.spiking = false;
         self.kickoff_yardline = KICKOFF_YARDLINE;
         self.set_next_stop();
-        self.play_half(Next::Kickoff(kicker));
+        self.play_half(Next::kickoff(kicker));
     }
 
     /// Plays what is left of a half, or of overtime.
     #[inline(never)]
     fn play_half(&mut self, mut next: Next) {
         let end = if self.state.quarter <= 2 { HALF_TIME } else { 0 };
-        while self.state.clock > end {
+        while self.state.clock > end && next != Next::GameOver {
             next = match next {
                 Next::Snap => self.snap(),
-                Next::Kickoff(kicker) => self.kickoff(kicker),
-                Next::GameOver => break,
+                _ => self.kickoff(usize::from(next == Next::AwayKickoff)),
             };
         }
         self.book_possession();

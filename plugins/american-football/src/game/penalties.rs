@@ -1,5 +1,7 @@
 //! Accepted penalties.
 
+use std::hint::select_unpredictable;
+
 use super::play::{Kind, Play, PlayResult, Scorer};
 use super::rules::FIELD;
 use super::scrimmage::DownCount;
@@ -7,20 +9,15 @@ use super::{Game, Next};
 
 /// The one foul on a play that stands after which the down is replayed.
 const HOLDING: i8 = -10;
-/// The rule book's fixed distances. Any other is a spot foul, such as pass interference.
-const FIXED_YARDS: [i8; 3] = [5, 10, 15];
 
 impl<S: Scorer> Game<'_, S> {
     /// A penalty that cancels the snap, so that the down is replayed.
     #[inline(never)]
     pub(super) fn wiped_out(&mut self) -> Next {
         let flag = self.tables.flags.sample(&mut self.random);
-        let is_spot_foul = flag.automatic_first_down && !FIXED_YARDS.contains(&flag.yards);
-        let penalty = if is_spot_foul {
-            i32::from(flag.yards).min(self.state.yardline - 1)
-        } else {
-            enforced(flag.yards.into(), self.state.yardline)
-        };
+        let at_the_spot = i32::from(flag.yards).min(self.state.yardline - 1);
+        let marked_off = enforced(flag.yards.into(), self.state.yardline);
+        let penalty = select_unpredictable(flag.is_spot_foul, at_the_spot, marked_off);
         let play = Play::new(Kind::Penalty, PlayResult::Plain, 0);
         // On the 1 there is no room to mark one off, and the snap is simply taken.
         if penalty == 0 {
@@ -52,5 +49,5 @@ impl<S: Scorer> Game<'_, S> {
 
 /// No penalty moves the ball more than half the distance to the goal.
 fn enforced(yards: i32, yardline: i32) -> i32 {
-    yards.clamp(-((FIELD - yardline) / 2), yardline / 2)
+    yards.max(-((FIELD - yardline) >> 1)).min(yardline >> 1)
 }

@@ -16,6 +16,8 @@ pub const EXTRA_POINT_YARDS: i32 = 33;
 pub const FIRST_DOWN_YARDS: i32 = 10;
 /// The yard line that a touchback on a punt or a turnover comes out to.
 pub const TOUCHBACK: i32 = 20;
+/// The distances that a penalty is marked off by, unless it is a spot foul.
+pub const FIXED_PENALTY_YARDS: [i8; 3] = [5, 10, 15];
 /// Yards to the far goal line from the kicking team's 35, where it kicks off.
 pub const KICKOFF_YARDLINE: i32 = 65;
 /// Yards to the far goal line from the kicking team's 20, where it kicks after giving up a safety.

@@ -2,6 +2,7 @@
 
 use playout_sdk::Chance;
 
+use super::clock::{SECOND, Time};
 use super::grid::Situation;
 use super::play::{Kind, Play, PlayResult, Scorer};
 use super::rules::{
@@ -23,7 +24,7 @@ impl<S: Scorer> Game<'_, S> {
 
     /// A touchdown and its try, which belongs to the same quarter even if the clock has run out.
     #[inline(never)]
-    pub(super) fn touchdown(&mut self, play: Play, side: usize, seconds: f32) -> Next {
+    pub(super) fn touchdown(&mut self, play: Play, side: usize, time: Time) -> Next {
         let quarter = self.state.quarter;
         let by_defense = side != self.state.offense && play.kind != Kind::Kickoff;
         let is_final = self.state.is_overtime() && (self.is_sudden_death() || by_defense);
@@ -31,8 +32,8 @@ impl<S: Scorer> Game<'_, S> {
         self.touchdowns[side] += 1;
 
         let quarter_end = self.state.clock - self.state.quarter_clock();
-        let clock = (self.state.clock - seconds as i32).max(quarter_end);
-        self.spend(seconds);
+        let clock = (self.state.clock - time / SECOND).max(quarter_end);
+        self.spend(time);
         self.book_possession();
         let after = State { offense: side, down: 0, distance: 0, ..self.state };
         self.state = after;
@@ -88,9 +89,9 @@ impl<S: Scorer> Game<'_, S> {
         }
     }
 
-    pub(super) fn safety(&mut self, play: Play, seconds: f32) -> Next {
+    pub(super) fn safety(&mut self, play: Play, time: Time) -> Next {
         self.score(play, self.state.defense(), SAFETY_POINTS);
-        self.spend(seconds);
+        self.spend(time);
         self.kickoff_yardline = SAFETY_KICK_YARDLINE;
         if self.state.is_overtime() && self.state.lead() != 0 {
             Next::GameOver
@@ -100,6 +101,6 @@ impl<S: Scorer> Game<'_, S> {
     }
 
     pub(super) fn after_score(&mut self, kicker: usize) -> Next {
-        if self.possession_ends_game() { Next::GameOver } else { Next::Kickoff(kicker) }
+        if self.possession_ends_game() { Next::GameOver } else { Next::kickoff(kicker) }
     }
 }

@@ -2,12 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use super::clock::whole_seconds;
+use super::clock::{Time, whole_seconds};
+use super::gains::Gain;
 use super::grid::Situation;
 use super::habits::SCORING_RANGE;
 use super::play::{Down, Kind, Play, PlayResult, Scorer};
+use super::playbook::{Edges, Phase};
 use super::rules::{FIELD, FIRST_DOWN_YARDS, TOUCHBACK};
-use super::tables::{ByCall, Gain, GainKind, HUDDLES};
+use super::tables::HUDDLES;
 use super::{EDGE_ONE, Game, Next, State};
 
 /// Past this an edge would stop favouring better plays in order.
@@ -22,15 +24,12 @@ const MOST_CHASED_POINTS: i32 = 14;
 
 /// What stays the same from one ordinary down to the next.
 struct Script<'a> {
-    /// The score's and the clock's part of a look-up in the table of play calls.
-    calls: usize,
+    phase: &'a Phase,
     pass_bias: i32,
-    /// Outside scoring range, and then within it.
-    edges: [ByCall<i32>; 2],
+    /// Outside scoring range and then within it: for a run, and for a drop-back.
+    edges: [[i32; 2]; 2],
     caution: i32,
-    /// Equally likely times between plays, in seconds.
-    huddles: &'a [u8; HUDDLES],
-    /// What those times are multiplied by, in 256ths.
+    /// What the times between plays are multiplied by, in 256ths.
     pace: i32,
 }
 
@@ -43,7 +42,7 @@ enum Break {
     /// A penalty follows a play that stands.
     LateFlag(Gain),
     /// The next down needs a decision. This one is recorded, and its time has not run yet.
-    Tackled { kind: Kind, between: i32 },
+    Tackled { kind: Kind, between: Time },
 }
 
 /// What a play does to the count of downs, unless it earns a first down.
@@ -71,7 +70,7 @@ impl<'a, S: Scorer> Game<'a, S> {
             Break::Flag => self.wiped_out(),
             Break::BigPlay(gain) => self.big_play(gain),
             Break::LateFlag(gain) => {
-                self.flagged_play(Play::new(gain.kind.play_kind(), PlayResult::Plain, gain.yards.into()))
+                self.flagged_play(Play::new(gain.kind(), PlayResult::Plain, gain.yards().into()))
             }
             Break::Tackled { kind, between } => self.end_down(Play::new(kind, PlayResult::Plain, 0), between),
         }
@@ -83,24 +82,17 @@ impl<'a, S: Scorer> Game<'a, S> {
         let mid_drive = (now - HALF_A_DRIVE).max(self.watch_from.saturating_add(1));
         let at = Situation::of(&State { clock: now.min(mid_drive), ..self.state });
 
-        let form = self.forms[self.state.offense()];
-        let extra = self.tables.script_edge.at(at);
-        let edge = ByCall {
-            run: form.edge.run + i32::from(extra.run),
-            dropback: form.edge.dropback + i32::from(extra.dropback),
-        };
-        let close_edge =
-            ByCall { run: edge.run + form.finishing.run, dropback: edge.dropback + form.finishing.dropback };
+        let phase = self.tables.playbook.phases.at(at);
+        let form = &self.forms[self.state.offense()];
         let lead = self.state.lead().clamp(-MOST_CHASED_POINTS, MOST_CHASED_POINTS);
         let pass_bias = form.pass_bias - self.chasing * lead;
-        let most_edge = MAX_EDGE - form.caution.abs() - 1;
+        let most_edge = Edges::splat(MAX_EDGE - form.caution.abs() - 1);
         Script {
-            calls: self.tables.pass.script(at),
+            phase,
             // As an edge that moves an even call by the bias. A lower rank is a drop-back.
             pass_bias: (-pass_bias >> 2).clamp(-MAX_EDGE, MAX_EDGE),
-            edges: [edge, close_edge].map(|edge| edge.map(|edge| edge.clamp(-most_edge, most_edge))),
+            edges: bytemuck::cast((form.edges + phase.edges).max(-most_edge).min(most_edge)),
             caution: form.caution,
-            huddles: self.tables.runoff.at(at),
             pace: form.huddle,
         }
     }
@@ -128,23 +120,20 @@ impl<'a, S: Scorer> Game<'a, S> {
             let huddle_index = (bits >> 8) as usize % HUDDLES;
             let luck = bits as u8;
 
-            if tables.flag.at(at).covers(flag) {
+            let here = tables.playbook.spots.at(at);
+            if here.flag.covers(flag) {
                 break Break::Flag;
             }
-            let drops_back = tables.pass.along(script.calls, at).covers(nudge(call, script.pass_bias));
-            let gain_table = *tables.gain_table.at(at);
-            let edges = &script.edges[usize::from(at.yardline <= SCORING_RANGE)];
+            let drops_back = script.phase.pass(here).covers(nudge(call, script.pass_bias));
+            let [run_edge, dropback_edge] = script.edges[usize::from(at.yardline <= SCORING_RANGE)];
             let caution = (script.caution * (MIDDLE_RANK - i32::from(rank))) >> MIDDLE_RANK.ilog2();
-            let (table, edge) = select_unpredictable(
-                drops_back,
-                (gain_table.dropback, edges.dropback + caution),
-                (gain_table.run, edges.run),
-            );
-            let gain = tables.gains[usize::from(table)].at(nudge(rank, edge));
-            let yards = i32::from(gain.yards);
-            let kind = gain.kind.play_kind();
+            let run = here.gains.run.at(nudge(rank, run_edge));
+            let dropback = here.gains.dropback.at(nudge(rank, dropback_edge + caution));
+            let gain = select_unpredictable(drops_back, dropback, run);
+            let yards = i32::from(gain.yards());
+            let kind = gain.kind();
             let spot = at.yardline - yards;
-            if gain.kind.is_turnover() | !(1..FIELD).contains(&spot) {
+            if gain.is_turnover() | !(1..FIELD).contains(&spot) {
                 break Break::BigPlay(gain);
             }
             if tables.chances.late_flag.covers(!flag) {
@@ -160,7 +149,7 @@ impl<'a, S: Scorer> Game<'a, S> {
                 distance: at.distance as u8,
                 yardline: at.yardline as u8,
                 kind,
-                yards: gain.yards,
+                yards: gain.yards(),
                 first_down,
                 luck,
             });
@@ -168,9 +157,9 @@ impl<'a, S: Scorer> Game<'a, S> {
             at.down = select_unpredictable(first_down, 1, at.down + 1);
             at.yardline = spot;
 
-            let huddle = i32::from(script.huddles[huddle_index]) * script.pace;
+            let huddle = i32::from(script.phase.huddles[huddle_index]) * script.pace;
             let between = select_unpredictable(kind == Kind::Incomplete, 0, huddle);
-            let duration = i32::from(tables.duration[kind.scrimmage_index()]);
+            let duration = tables.times.scrimmage[kind.scrimmage_index()];
             let next = clock - whole_seconds(duration + between, rounding);
             if (at.down >= 4) | (next <= watch_from) {
                 break Break::Tackled { kind, between };
@@ -193,23 +182,19 @@ impl<'a, S: Scorer> Game<'a, S> {
 
         let state = &mut self.state;
         state.yardline -= moved;
-        if play.first_down {
-            state.down = 1;
-            state.distance = state.yardline.min(FIRST_DOWN_YARDS);
-        } else {
-            state.down += i32::from(count == DownCount::Advances);
-            state.distance -= moved;
-        }
+        let first_and_ten = (1, state.yardline.min(FIRST_DOWN_YARDS));
+        let otherwise = (state.down + i32::from(count == DownCount::Advances), state.distance - moved);
+        (state.down, state.distance) = select_unpredictable(play.first_down, first_and_ten, otherwise);
 
         let between = self.time_after(play);
         self.end_down(play, between)
     }
 
-    /// `between` is the time to the next snap on a clock that no one manages, in 256ths of a second.
+    /// `between` is the time to the next snap on a clock that no one manages.
     #[inline(always)]
-    fn end_down(&mut self, play: Play, between: i32) -> Next {
+    fn end_down(&mut self, play: Play, between: Time) -> Next {
         if self.state.down > 4 {
-            self.spend(self.tables.seconds.turnover);
+            self.spend(self.tables.times.turnover);
             return self.change_possession(self.state.yardline);
         }
         self.run_clock(play, between);
@@ -220,18 +205,18 @@ impl<'a, S: Scorer> Game<'a, S> {
     #[inline(never)]
     fn big_play(&mut self, gain: Gain) -> Next {
         let yardline = self.state.yardline;
-        let yards = i32::from(gain.yards).clamp(yardline - FIELD, yardline);
-        let kind = gain.kind.play_kind();
+        let yards = i32::from(gain.yards()).clamp(yardline - FIELD, yardline);
+        let kind = gain.kind();
         let spot = yardline - yards;
 
-        if gain.kind == GainKind::Interception {
+        if gain.is_interception() {
             if self.random.happens(self.dropped_interceptions) {
                 return self.advance(Play::new(kind, PlayResult::Plain, 0), DownCount::Advances);
             }
             let returned = self.tables.interception_return.sample(&mut self.random);
             return self.turnover(Play::new(kind, PlayResult::Interception, 0), spot, returned.into());
         }
-        if gain.kind.is_turnover() {
+        if gain.is_turnover() {
             // A runner who had crossed the line could not have fumbled.
             let yards = yards.min(yardline - 1);
             let returned = self.tables.fumble_return.sample(&mut self.random);
@@ -241,28 +226,28 @@ impl<'a, S: Scorer> Game<'a, S> {
                 returned.into(),
             );
         }
-        let seconds = f32::from(self.tables.duration[kind.scrimmage_index()]) / 256.0;
+        let time = self.tables.times.scrimmage[kind.scrimmage_index()];
         if spot == 0 {
             let play =
                 Play { converted: true, first_down: true, ..Play::new(kind, PlayResult::Plain, yards) };
-            self.touchdown(play, self.state.offense, seconds)
+            self.touchdown(play, self.state.offense, time)
         } else {
-            self.safety(Play::new(kind, PlayResult::Safety, yards), seconds)
+            self.safety(Play::new(kind, PlayResult::Safety, yards), time)
         }
     }
 
     /// The defence has the ball `spot` yards from its own goal line.
     fn turnover(&mut self, play: Play, spot: i32, returned: i32) -> Next {
-        let seconds = self.tables.seconds.turnover;
+        let time = self.tables.times.turnover;
         let is_touchback = spot <= 0;
         if !is_touchback && spot + returned >= FIELD {
-            return self.touchdown(Play { returned: FIELD - spot, ..play }, self.state.defense(), seconds);
+            return self.touchdown(Play { returned: FIELD - spot, ..play }, self.state.defense(), time);
         }
 
         let end = if is_touchback { TOUCHBACK } else { (spot + returned).max(1) };
         let returned = if is_touchback { 0 } else { end - spot };
         self.record(Play { returned, ..play });
-        self.spend(seconds);
+        self.spend(time);
         self.change_possession(end)
     }
 }

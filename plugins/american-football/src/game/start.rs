@@ -78,7 +78,7 @@ impl<S: Scorer> Game<'_, S> {
             Step::Snap => Next::Snap,
             Step::Kickoff => {
                 self.kickoff_yardline = start.state.yardline;
-                Next::Kickoff(offense)
+                Next::kickoff(offense)
             }
             Step::Try => self.take_up_try(),
         };

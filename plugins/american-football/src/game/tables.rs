@@ -6,8 +6,12 @@ use playout_sdk::{Chance, Quantiles};
 use serde::Deserialize;
 
 use super::EDGE_ONE;
+use super::clock::{FLAG_SECONDS, Time};
+use super::gains::{Gain, Gains};
 use super::grid::{CLOCK, DISTANCE, DOWN, Fitted, Grid, LEAD, YARDLINE};
 use super::play::{Kind, PlayResult};
+use super::playbook::{Playbook, Sources};
+use super::rules::FIXED_PENALTY_YARDS;
 
 pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     Tables::new(serde_json::from_str(include_str!("../../data/tables.json")).expect("the bundled tables"))
@@ -18,8 +22,10 @@ pub const HUDDLES: usize = 16;
 
 /// A distribution that is sampled with one load.
 pub type Draw<T> = Quantiles<T, 1024>;
-type ByScore<T> = Grid<T, { LEAD | CLOCK }>;
-type ByField<T> = Grid<T, { DOWN | DISTANCE | YARDLINE }>;
+pub type ByScore<T> = Grid<T, { LEAD | CLOCK }>;
+pub type ByField<T> = Grid<T, { DOWN | DISTANCE | YARDLINE }>;
+/// The chance of calling a drop-back.
+pub type PassGrid = Grid<Chance, { DOWN | DISTANCE | YARDLINE | LEAD | CLOCK }>;
 
 /// One value for each play call.
 #[derive(Debug, Clone, Copy)]
@@ -32,40 +38,6 @@ impl<T> ByCall<T> {
     #[inline(always)]
     pub fn map<U>(self, change: impl Fn(T) -> U) -> ByCall<U> {
         ByCall { run: change(self.run), dropback: change(self.dropback) }
-    }
-}
-
-/// What a run or a drop-back comes to, before the goal lines are allowed for.
-#[derive(Debug, Clone, Copy)]
-pub struct Gain {
-    pub kind: GainKind,
-    pub yards: i8,
-}
-
-/// The first four keep the ball. Each of the next four is the same play with the ball lost.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum GainKind {
-    Run,
-    /// A completion or a scramble. Which it was does not change the game, so the scorer decides.
-    Catch,
-    Incomplete,
-    Sack,
-    RunFumble,
-    CatchFumble,
-    Interception,
-    StripSack,
-}
-
-impl GainKind {
-    #[inline(always)]
-    pub fn is_turnover(self) -> bool {
-        self > Self::Sack
-    }
-
-    /// The kind of play, whether or not the ball was lost on it.
-    #[inline(always)]
-    pub fn play_kind(self) -> Kind {
-        Kind::of_scrimmage(self as u8)
     }
 }
 
@@ -116,6 +88,8 @@ pub struct Flag {
     /// Positive against the defence.
     pub yards: i8,
     pub automatic_first_down: bool,
+    /// Whether it is marked where it happened, as pass interference is, and not at a fixed distance.
+    pub is_spot_foul: bool,
 }
 
 /// Chances that do not depend on the situation.
@@ -133,22 +107,50 @@ pub struct Chances<T> {
 
 /// Mean seconds from snap to whistle.
 #[derive(Debug, Deserialize)]
-pub struct Seconds {
+struct Seconds {
     run: f32,
     catch: f32,
     incomplete: f32,
     sack: f32,
-    pub turnover: f32,
-    pub punt: f32,
-    pub field_goal: f32,
-    pub kickoff_return: f32,
-    pub flag: f32,
+    turnover: f32,
+    punt: f32,
+    field_goal: f32,
+    kickoff_return: f32,
+    /// To the next snap.
+    flag: f32,
+}
+
+/// Mean times from snap to whistle.
+#[derive(Debug)]
+pub struct Times {
+    /// By [kind of play](super::play::SCRIMMAGE_KINDS).
+    pub scrimmage: [Time; 4],
+    pub turnover: Time,
+    pub punt: Time,
+    pub field_goal: Time,
+    pub kickoff_return: Time,
+    /// What follows a flag that does not stop the clock.
+    pub rest_of_huddle: Time,
+}
+
+impl Times {
+    fn new(seconds: &Seconds, flag_stops_clock: Chance) -> Self {
+        let time = |seconds: f32| (seconds * 256.0) as Time;
+        let after_flag = f64::from(seconds.flag) - f64::from(FLAG_SECONDS);
+        Self {
+            scrimmage: [seconds.run, seconds.catch, seconds.incomplete, seconds.sack].map(time),
+            turnover: time(seconds.turnover),
+            punt: time(seconds.punt),
+            field_goal: time(seconds.field_goal),
+            kickoff_return: time(seconds.kickoff_return),
+            rest_of_huddle: (256.0 * (after_flag / (1.0 - flag_stops_clock.probability()))) as Time,
+        }
+    }
 }
 
 #[derive(Debug)]
 pub struct Tables {
-    /// The chance of calling a drop-back.
-    pub pass: Grid<Chance, { DOWN | DISTANCE | YARDLINE | LEAD | CLOCK }>,
+    pub playbook: Playbook,
     /// The chance of going for it on fourth down.
     pub go: Grid<Chance, { DISTANCE | YARDLINE | LEAD | CLOCK }>,
     /// The chance that a fourth-down kick is a field goal and not a punt.
@@ -161,18 +163,8 @@ pub struct Tables {
     pub half_kneel: Grid<Chance, { YARDLINE | CLOCK }>,
     /// The chance that a run or a catch stops the clock.
     pub out_of_bounds: ByCall<ByScore<Chance>>,
-    /// What the score and the clock add to an offence's edge.
-    pub script_edge: ByScore<ByCall<i16>>,
-    /// Which of `gains` a play draws from.
-    pub gain_table: ByField<ByCall<u8>>,
-    /// Distributions of gains, each ordered from worst to best for the offence.
-    pub gains: Vec<Draw<Gain>>,
-    /// The chance of a penalty that cancels the snap.
-    pub flag: Grid<Chance, { DOWN | DISTANCE }>,
     /// The chance that the backup quarterback is in, because the game is decided.
     pub relief: ByScore<Chance>,
-    /// Seconds between plays on a running clock.
-    pub runoff: ByScore<[u8; HUDDLES]>,
     /// Penalties that cancel the snap.
     pub flags: Draw<Flag>,
     /// Penalties after a play that stands.
@@ -185,16 +177,14 @@ pub struct Tables {
     pub interception_return: Draw<i8>,
     pub fumble_return: Draw<i8>,
     pub chances: Chances<Chance>,
-    pub seconds: Seconds,
-    /// How long each [kind of play from scrimmage](super::play::SCRIMMAGE_KINDS) takes, in 256ths of a second.
-    pub duration: [u16; 4],
+    pub times: Times,
 }
 
 /// Rows of kind, yards, yards returned and count.
 type Kicks = Vec<(KickKind, i8, i8, f64)>;
 
 #[derive(Deserialize)]
-struct Gains {
+struct FittedGains {
     #[serde(flatten)]
     grid: Fitted<u8>,
     results: Vec<Vec<(FittedGain, i8, f64)>>,
@@ -216,8 +206,8 @@ struct File {
     flag: Fitted<u16>,
     relief: Fitted<u16>,
     runoff: Fitted<[u8; HUDDLES]>,
-    run: Gains,
-    dropback: Gains,
+    run: FittedGains,
+    dropback: FittedGains,
     run_edge: Fitted<f64>,
     dropback_edge: Fitted<f64>,
     flags: Vec<(i8, u8, f64)>,
@@ -234,33 +224,32 @@ struct File {
 impl Tables {
     fn new(file: File) -> Self {
         let chance = |thousandths: u16| Chance::new(f64::from(thousandths) / 1000.0);
-        let edge = |edge: f64| (edge * f64::from(EDGE_ONE)).round() as i16;
-        let first_dropback_table = file.run.results.len() as u8;
-        let gain_table = Grid::new(file.run.grid.paired(file.dropback.grid), |table| ByCall {
-            run: table.run,
-            dropback: first_dropback_table + table.dropback,
+        let edge = |edge: f64| (edge * f64::from(EDGE_ONE)).round() as i32;
+        let runs = gain_tables(file.run.results, Kind::Run);
+        let dropbacks = gain_tables(file.dropback.results, Kind::Catch);
+        let gains = Grid::new(file.run.grid.paired(file.dropback.grid), |table| ByCall {
+            run: &runs[usize::from(table.run)],
+            dropback: &dropbacks[usize::from(table.dropback)],
         });
-        let runs = file.run.results.into_iter().map(|list| gains(list, GainKind::Run, GainKind::RunFumble));
-        let dropbacks =
-            file.dropback.results.into_iter().map(|list| gains(list, GainKind::Catch, GainKind::CatchFumble));
         let out_of_bounds = ByCall { run: file.run_stops, dropback: file.catch_stops };
-        let Seconds { run, catch, incomplete, sack, .. } = file.seconds;
+        let flag_stops_clock = Chance::new(file.chances.flag_stops_clock);
 
         Self {
-            pass: Grid::new(file.pass, chance),
-            go: Grid::new(file.go, chance),
+            playbook: Playbook::new(Sources {
+                pass: &Grid::new(file.pass, chance),
+                gains: &gains,
+                flag: &Grid::new(file.flag, chance),
+                edge: &Grid::new(file.run_edge.paired(file.dropback_edge), |edges| edges.map(edge)),
+                runoff: &Grid::new(file.runoff, |seconds| seconds),
+            }),
+            go: Grid::new(file.go, chance).by_clock(),
             field_goal: Grid::new(file.field_goal, chance),
             field_goal_made: Grid::new(file.field_goal_made, chance),
             two_point: Grid::new(file.two_point, chance),
             onside: Grid::new(file.onside, chance),
             half_kneel: Grid::new(file.half_kneel, chance),
             out_of_bounds: out_of_bounds.map(|fitted| Grid::new(fitted, chance)),
-            script_edge: Grid::new(file.run_edge.paired(file.dropback_edge), |edges| edges.map(edge)),
-            gain_table,
-            gains: runs.chain(dropbacks).collect(),
-            flag: Grid::new(file.flag, chance),
             relief: Grid::new(file.relief, chance),
-            runoff: Grid::new(file.runoff, |seconds| seconds),
             flags: flags(file.flags),
             late_flags: flags(file.late_flags),
             return_flags: draw(file.return_flags, |entry| entry),
@@ -275,11 +264,10 @@ impl Tables {
                 onside_recovery: Chance::new(file.chances.onside_recovery),
                 late_flag: Chance::new(file.chances.late_flag),
                 return_flag: Chance::new(file.chances.return_flag),
-                flag_stops_clock: Chance::new(file.chances.flag_stops_clock),
+                flag_stops_clock,
                 quarterback_replaced: Chance::new(file.chances.quarterback_replaced),
             },
-            duration: [run, catch, incomplete, sack].map(|seconds| (seconds * 256.0) as u16),
-            seconds: file.seconds,
+            times: Times::new(&file.seconds, flag_stops_clock),
         }
     }
 }
@@ -289,21 +277,27 @@ fn kicks(list: Kicks) -> Draw<Kick> {
 }
 
 fn flags(list: Vec<(i8, u8, f64)>) -> Draw<Flag> {
-    draw(list, |(yards, first_down, count)| (Flag { yards, automatic_first_down: first_down > 0 }, count))
+    draw(list, |(yards, first_down, count)| {
+        let automatic_first_down = first_down > 0;
+        let is_spot_foul = automatic_first_down && !FIXED_PENALTY_YARDS.contains(&yards);
+        (Flag { yards, automatic_first_down, is_spot_foul }, count)
+    })
 }
 
-fn gains(list: Vec<(FittedGain, i8, f64)>, kept: GainKind, fumbled: GainKind) -> Draw<Gain> {
-    draw(list, |(kind, yards, count)| {
-        let kind = match kind {
-            FittedGain::Gain => kept,
-            FittedGain::Fumble => fumbled,
-            FittedGain::Incomplete => GainKind::Incomplete,
-            FittedGain::Interception => GainKind::Interception,
-            FittedGain::Sack => GainKind::Sack,
-            FittedGain::StripSack => GainKind::StripSack,
+/// They are made once, and last as long as the program. `gained` is the kind of a play that gains.
+fn gain_tables(lists: Vec<Vec<(FittedGain, i8, f64)>>, gained: Kind) -> &'static [Gains] {
+    let entry = |(fitted, yards, count)| {
+        let (kind, is_turnover) = match fitted {
+            FittedGain::Gain => (gained, false),
+            FittedGain::Fumble => (gained, true),
+            FittedGain::Incomplete => (Kind::Incomplete, false),
+            FittedGain::Interception => (Kind::Incomplete, true),
+            FittedGain::Sack => (Kind::Sack, false),
+            FittedGain::StripSack => (Kind::Sack, true),
         };
-        (Gain { kind, yards }, count)
-    })
+        (Gain::new(kind, yards, is_turnover), count)
+    };
+    Vec::leak(lists.into_iter().map(|list| Gains::new(&draw(list, entry))).collect())
 }
 
 fn draw<F, T: Copy>(list: Vec<F>, entry: impl Fn(F) -> (T, f64)) -> Draw<T> {

@@ -72,7 +72,7 @@ impl Files {
     /// A warning if the rosters have no names or no positions, and list a player whom no other file knows.
     fn nameless_members(&self) -> Option<String> {
         let members = &self.rosters.members;
-        if members.values().any(|member| member.person.is_some()) {
+        if members.is_empty() || members.values().any(|member| member.person.is_some()) {
             return None;
         }
         let charted = self.chart.iter().flat_map(|chart| chart.teams.iter().flatten());

@@ -156,7 +156,7 @@ impl Aftermath {
             && self.state.offense == last.state.offense
             && !(is_late && left <= TWO_MINUTES)
             && !(is_late && row.is_out_of_bounds);
-        let huddles = TABLES.runoff.at(Situation::of(&last.state));
+        let huddles = &TABLES.playbook.phases.at(Situation::of(&last.state)).huddles;
         let huddle = huddles.iter().map(|&seconds| i32::from(seconds)).sum::<i32>() / HUDDLES as i32;
         let snap_at = left - if is_untimed { 0 } else { PLAY_SECONDS };
         let mut left = snap_at - if keeps_running { huddle } else { 0 };
