@@ -1,10 +1,10 @@
 -- A row's whole numbers, packed as host/clickhouse/src/packed.rs describes. Rows from before have `int8`, `int16` or
--- `int32` in its place.
+-- `int32` in its place. ZSTD would save a tenth of the space, but decoding it would be a third of a read's time.
 ALTER TABLE outcomes_large
-ADD COLUMN IF NOT EXISTS packed Array(UInt64) CODEC(ZSTD(1));
+ADD COLUMN IF NOT EXISTS packed Array(UInt64) CODEC(LZ4);
 
 ALTER TABLE outcomes_small
-ADD COLUMN IF NOT EXISTS packed Array(UInt64) CODEC(ZSTD(1));
+ADD COLUMN IF NOT EXISTS packed Array(UInt64) CODEC(LZ4);
 
 ALTER TABLE outcomes_all
 ADD COLUMN IF NOT EXISTS packed Array(UInt64);

@@ -19,10 +19,12 @@ const PROBE_BYTES: usize = 48 << 20;
 const PILOT_WORLDS: usize = 8;
 /// ClickHouse compresses about this much at a time.
 const STORED_BLOCK_BYTES: usize = 64 << 10;
-/// The level at which ClickHouse compresses the tables.
+/// The level at which ClickHouse compresses events.
 const STORED_ZSTD_LEVEL: i32 = 1;
 /// A packed row's header and padding, compressed. A probe's rows are short, so they would count for too much.
 const PACKED_ROW_BYTES: usize = 6;
+/// What LZ4 makes of packed rows, over what ZSTD does. A probe uses ZSTD, which all but removes its rows' headers.
+const LZ4_GROWTH: f64 = 1.11;
 const YARDSTICK_TRIES: usize = 16;
 
 /// Measures a run's costs for each chunk and each world. It blocks while the plugin simulates.
@@ -116,7 +118,7 @@ fn small_count(index: u32) -> u8 {
 fn packed_bytes(sample: &Sample, worlds: u32) -> usize {
     let all: usize = sample.outcomes.values().map(compressed_len).sum();
     let rows = sample.value_count / worlds as usize;
-    all.saturating_sub(rows * PACKED_ROW_BYTES)
+    (all.saturating_sub(rows * PACKED_ROW_BYTES) as f64 * LZ4_GROWTH) as usize
 }
 
 /// About what ClickHouse would store for the values of these events.

@@ -8,7 +8,7 @@ use super::Game;
 use super::grid::Situation;
 use super::play::{Kind, Play, PlayResult, Scorer};
 use super::rules::{HALF_TIME, QUARTER_SECONDS};
-use super::tables::HUDDLES;
+use super::tables::{ByCall, HUDDLES};
 
 /// The share of a game's clock that runs between plays, which is the part that pace can change.
 pub(super) const SHARE_BETWEEN_PLAYS: f64 = 0.75;
@@ -80,10 +80,8 @@ impl<S: Scorer> Game<'_, S> {
             return;
         }
         if self.is_closing() {
-            let table = match play.kind {
-                Kind::Catch => &self.tables.out_of_bounds.dropback,
-                _ => &self.tables.out_of_bounds.run,
-            };
+            let ByCall { run, dropback } = &self.tables.out_of_bounds;
+            let table = select_unpredictable(play.kind == Kind::Catch, dropback, run);
             let out_of_bounds = self.random.happens(*table.at(at)) & (play.result != PlayResult::Kneel);
             let stopped = (play.penalty != 0) | out_of_bounds;
             between = if stopped { 0 } else { self.manage_clock(between) };

@@ -154,6 +154,12 @@ impl<S: Scorer> Game<'_, S> {
         has_one
     }
 
+    /// In the fourth quarter, no snap is for the clock until the two-minute warning.
+    #[inline(always)]
+    pub(super) fn may_play_for_the_clock(&self) -> bool {
+        self.spiking | (self.state.quarter != 4) | (self.state.clock <= TWO_MINUTES)
+    }
+
     /// A snap whose only purpose is the clock, if the situation calls for one.
     #[inline(never)]
     pub(super) fn play_for_the_clock(&mut self) -> Option<Next> {
@@ -182,7 +188,7 @@ impl<S: Scorer> Game<'_, S> {
 
     #[inline(always)]
     fn has_chip_shot_for_lead(&self) -> bool {
-        self.state.field_goal_takes_lead() && self.state.yardline <= CHIP_SHOT
+        self.state.field_goal_takes_lead() & (self.state.yardline <= CHIP_SHOT)
     }
 
     #[inline(always)]
@@ -195,7 +201,7 @@ impl<S: Scorer> Game<'_, S> {
             ONE_MORE_PLAY_SECONDS
         };
         let kick_helps = state.quarter == 2 || (-FIELD_GOAL_POINTS..=0).contains(&state.lead());
-        state.quarter_clock() <= last_chance && state.yardline <= LONGEST_KICK && kick_helps
+        (state.quarter_clock() <= last_chance) & (state.yardline <= LONGEST_KICK) & kick_helps
     }
 
     /// Before half-time this is a coach's choice. At the end of a game it is arithmetic.
@@ -210,8 +216,7 @@ impl<S: Scorer> Game<'_, S> {
         let defense_stops = if state.lead() > TWO_SCORES { 0 } else { self.timeouts[state.defense()] };
         let can_run_off = kneels * KNEEL_SECONDS + (kneels - defense_stops).max(0) * PLAY_CLOCK;
         let left = state.quarter_clock();
-        (state.lead() > 0 || self.has_chip_shot_for_lead())
-            && left <= TWO_MINUTES
-            && left <= can_run_off + LAST_KICK_SECONDS
+        let can_win = (state.lead() > 0) | self.has_chip_shot_for_lead();
+        can_win & (left <= TWO_MINUTES.min(can_run_off + LAST_KICK_SECONDS))
     }
 }

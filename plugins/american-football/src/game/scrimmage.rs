@@ -57,6 +57,7 @@ impl<'a, S: Scorer> Game<'a, S> {
     #[inline(always)]
     pub(super) fn snap(&mut self) -> Next {
         if self.state.clock <= self.watch_from
+            && self.may_play_for_the_clock()
             && let Some(next) = self.play_for_the_clock()
         {
             return next;
