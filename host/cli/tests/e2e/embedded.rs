@@ -2,7 +2,7 @@ use nix::sys::signal::Signal;
 use reqwest::Method;
 use serde_json::json;
 
-use crate::harness::{FAULTY, GAME, Process, SHARED, Server, Tls, eventually, is_alive, playout, send};
+use crate::harness::{FAULTY, GAME, HTTP, Process, SHARED, Server, Tls, eventually, is_alive, playout, send};
 
 #[test]
 fn the_databases_stop_however_the_server_does_and_keep_their_runs() {
@@ -18,6 +18,14 @@ fn the_databases_stop_however_the_server_does_and_keep_their_runs() {
         server = Server::start_in(server.data, &[]);
         assert!(server.values(&run, GAME) == values);
     }
+}
+
+#[test]
+fn the_clickhouse_user_with_no_password_may_free_memory_and_read_nothing() {
+    let url = format!("http://127.0.0.1:{}/", SHARED.file("clickhouse/port").trim());
+    let answer = |query: &'static str| send(HTTP.post(&url).body(query)).text();
+    assert_eq!(answer("SYSTEM JEMALLOC PURGE"), "");
+    assert!(answer("SELECT count() FROM playout.commits").contains("ACCESS_DENIED"));
 }
 
 #[test]

@@ -64,6 +64,20 @@ fn every_routed_query_equals_its_scan() {
 }
 
 #[test]
+fn a_rollup_has_the_least_and_greatest_of_a_flag() {
+    let run = SHARED.run(json!({"worlds": 100, "seed": 3, "contexts": [GAME], "events": "all"}));
+    let select = json!(["result", {"MIN": "first_down"}, {"MAX": "first_down"}, {"MIN": "touchdown"}, {"MAX": "touchdown"}]);
+    let query = json!({"from": "events", "select": select, "group_by": ["result"], "order_by": [{"col": "result", "dir": "asc"}]});
+    let [routed, scanned] =
+        ["auto", "raw"].map(|route| SHARED.post(&format!("{run}/query?route={route}"), query.clone()).ok());
+    assert_ne!(routed["served_by"], "raw");
+    assert_eq!(routed["rows"], scanned["rows"]);
+    for row in [json!(["complete", 0, 1, 0, 1]), json!(["good", 0, 0, 0, 0])] {
+        assert!(routed["rows"].as_array().unwrap().contains(&row), "{routed}");
+    }
+}
+
+#[test]
 fn summaries_are_the_figures_of_the_values() {
     let run = SHARED.dice(json!({"worlds": 700}));
     let query = json!({"from": "outcomes", "select": ["outcome", "mean", "sd", "min", "max"], "where": [{"col": "context", "op": "eq", "val": "first"}]});
