@@ -13,7 +13,6 @@ from bench.timing import interleaved
 # One chunk, so that starting an instance weighs what it does in a run.
 WORLDS = 4096
 FBSIM_GAMES = 20_000
-# The least of these counts, as it does for our side.
 ROUNDS = 3
 PEER_SEASONS = 2500
 FUTURES_WORLDS = 10_000
@@ -40,10 +39,20 @@ def _plays(suite: Suite) -> None:
     report.add(sandbox.at_most(1.25, "native", a_play("native_seconds")))
     emitting = Figure("The same, emitting every play", a_play("sandbox_events_seconds"), duration)
     report.add(emitting.at_most(1.25, "native", a_play("native_events_seconds")))
-    rounds = (peers.fbsim(suite.scaled(FBSIM_GAMES)) for _ in range(ROUNDS))
-    fbsim = min(rounds, key=lambda figures: figures["nanoseconds_a_play"])
-    report.record(fbsim=fbsim)
-    report.add(sandbox.lower_by(12, "faster", "fbsim-core", fbsim["nanoseconds_a_play"] / 1e9))
+    _beside_fbsim(suite, worlds, ours["plays"])
+
+
+def _beside_fbsim(suite: Suite, worlds: int, plays: int) -> None:
+    def our_play() -> float:
+        return float(processes.figures([locations.FLOOR, "sandbox", str(worlds)])["seconds"] / plays)
+
+    def peer_play() -> float:
+        return float(peers.fbsim(suite.scaled(FBSIM_GAMES))["nanoseconds_a_play"] / 1e9)
+
+    ours, peer = interleaved(our_play, peer_play, suite.scaled(ROUNDS, 1))
+    suite.report.record(sandbox_play=ours, fbsim_play=peer)
+    figure = Figure("Football in the sandbox, in turn with a peer, CPU a play", ours.median, duration)
+    suite.report.add(figure.lower_by(12, "faster", "fbsim-core", peer.median))
 
 
 def _futures(suite: Suite) -> None:

@@ -1,6 +1,7 @@
 //! The parts of `./dev bench` that need the model and the host as libraries. Each command prints one JSON object.
 //!
 //! - `floor simulate WORLDS`: the CPU time of one chunk, natively and in the sandbox.
+//! - `floor sandbox WORLDS`: the CPU time of that chunk in the sandbox, once, for taking turns with another program.
 //! - `floor halves WORLDS`: the wall time of a run's two halves, natively, on one thread and on two.
 //! - `floor ingest WORLDS all|none CLICKHOUSE_URL`: the native CPU time of a run, and its blocks sent to ClickHouse
 //!   with nothing else: no summaries, rollups, queue or commit.
@@ -40,10 +41,13 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let figures = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["simulate", worlds] => simulate(&native, &sandboxed, worlds.parse()?)?,
+        ["sandbox", worlds] => sandbox_once(&native, &sandboxed, worlds.parse()?)?,
         ["halves", worlds] => halves(&native, worlds.parse()?),
         ["ingest", worlds, "all", url] => ingest(&native, sandboxed, worlds.parse()?, Events::All, url)?,
         ["ingest", worlds, "none", url] => ingest(&native, sandboxed, worlds.parse()?, Events::None, url)?,
-        _ => bail!("usage: floor simulate|halves WORLDS, or floor ingest WORLDS all|none CLICKHOUSE_URL"),
+        _ => bail!(
+            "usage: floor simulate|sandbox|halves WORLDS, or floor ingest WORLDS all|none CLICKHOUSE_URL"
+        ),
     };
     println!("{figures}");
     Ok(())
@@ -74,6 +78,17 @@ fn simulate(native: &native::Plan<Football>, sandboxed: &Plan, worlds: u32) -> R
     }))
 }
 
+fn sandbox_once(native: &native::Plan<Football>, sandboxed: &Plan, worlds: u32) -> Result<Value> {
+    let without_events = Task { event_worlds: 0, ..native.task(SEED, 0..worlds) };
+    Ok(json!({"seconds": sandbox_seconds(sandboxed, &without_events)?}))
+}
+
+fn sandbox_seconds(sandboxed: &Plan, task: &Task) -> Result<f64> {
+    let (simulated, seconds) = cpu_timed(|| sandboxed.simulate(&call_of(task), Discard));
+    simulated?;
+    Ok(seconds)
+}
+
 /// The sandbox's call for a native task.
 fn call_of(task: &Task) -> Call {
     let worlds = task.first_world..task.first_world + task.worlds;
@@ -94,10 +109,7 @@ fn time_both_builds(native: &native::Plan<Football>, sandboxed: &Plan, task: &Ta
         let (plays, seconds) = cpu_timed(|| native.discard(task));
         least.plays = plays;
         least.native_seconds = least.native_seconds.min(seconds);
-
-        let (simulated, seconds) = cpu_timed(|| sandboxed.simulate(&call_of(task), Discard));
-        simulated?;
-        least.sandbox_seconds = least.sandbox_seconds.min(seconds);
+        least.sandbox_seconds = least.sandbox_seconds.min(sandbox_seconds(sandboxed, task)?);
     }
     Ok(least)
 }
