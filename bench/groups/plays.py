@@ -29,7 +29,7 @@ def run(suite: Suite) -> None:
 
 
 def run_full_size(suite: Suite) -> None:
-    """100,000 worlds with every play (full-size: about 35 GB of disk)."""
+    """100,000 worlds with every play (full-size: about 36 GB of disk)."""
     suite.close()
     with serve() as server:
         _measure(suite, server, FULL_WORLDS, FULL_SIZE_SECONDS)
