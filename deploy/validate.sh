@@ -66,11 +66,21 @@ pods() {
 
 compose_probes() { compose "" | grep -o '127.0.0.1:8080/[a-z]*' | cut -d/ -f2 | paste -sd' '; }
 
-free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
+# Prints the first free port from the given one on. Keep below 32768: the system hands higher ports to other
+# programs, which could take this one before its server listens.
+free_port() {
+    local port=$1
+    until python3 -c "import socket; socket.create_server(('127.0.0.1', $port))" 2>/dev/null; do
+        ((++port < $1 + 100)) || fail "there is no free port near $1"
+    done
+    echo "$port"
+}
 
 start_kubernetes() {
     local store peer port token
-    store="http://127.0.0.1:$(free_port)" peer="http://127.0.0.1:$(free_port)" port="$(free_port)"
+    store="http://127.0.0.1:$(free_port 23100)"
+    peer="http://127.0.0.1:$(free_port 23200)"
+    port="$(free_port 23300)"
     token="$(openssl rand -hex 16)"
     echo "$token,validator,1,system:masters" >"$work/tokens"
     openssl genrsa -out "$work/accounts.key" 2048 2>/dev/null

@@ -1,7 +1,7 @@
 //! ClickHouse on a loopback port, with generated passwords.
 
 use std::io::{Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -14,6 +14,7 @@ use nix::sys::signal::Signal;
 use sha2::{Digest, Sha256};
 
 use crate::data_dir::create_private;
+use crate::port::ReservedPort;
 use crate::supervisor::{Supervisor, is_stopped_within};
 use crate::{CHILD_ARGUMENT, DataDir, fetch};
 
@@ -27,8 +28,6 @@ const ALLOCATOR_SETTINGS: &str =
     "thp:always,oversize_threshold:0,dirty_decay_ms:-1,percpu_arena:disabled,narenas:1";
 /// How often the pool gives the system what it is not using.
 const PURGE_INTERVAL: Duration = Duration::from_secs(60);
-/// Binding to this port asks the system for a free one.
-const ANY_PORT: u16 = 0;
 const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The embedded ClickHouse. If this process started it, dropping this stops it.
@@ -37,6 +36,7 @@ pub struct ClickHouse {
     _supervisor: Option<Supervisor>,
     /// Nothing is ever sent: dropping it ends the purges.
     _purging: Option<Sender<()>>,
+    _port: Option<ReservedPort>,
     url: String,
 }
 
@@ -45,7 +45,8 @@ impl ClickHouse {
     pub fn start(data: &DataDir) -> Result<Self> {
         let library = fetch::library()?;
         create_private(&data.path("clickhouse"))?;
-        let port = choose_port(data)?;
+        let reserved = reserve_port(data)?;
+        let port = reserved.number();
         let url = write_configuration(data, port)?;
 
         let command = child_command(data, &library, port);
@@ -53,13 +54,18 @@ impl ClickHouse {
         let supervisor =
             Supervisor::start("ClickHouse", command, Signal::SIGKILL, data.path("clickhouse.log"))?;
         supervisor.wait_until(|| request(port, "GET /ping").is_ok_and(|reply| reply.ends_with("Ok.\n")))?;
-        Ok(Self { _supervisor: Some(supervisor), _purging: Some(keep_purging(port)), url })
+        Ok(Self {
+            _supervisor: Some(supervisor),
+            _purging: Some(keep_purging(port)),
+            _port: Some(reserved),
+            url,
+        })
     }
 
     /// Reaches the ClickHouse that another process started in this directory.
     pub fn attach(data: &DataDir) -> Result<Self> {
         let url = data.read("clickhouse.url")?.context("the data directory has no embedded ClickHouse")?;
-        Ok(Self { _supervisor: None, _purging: None, url })
+        Ok(Self { _supervisor: None, _purging: None, _port: None, url })
     }
 
     pub fn url(&self) -> String {
@@ -101,12 +107,10 @@ fn child_command(data: &DataDir, library: &Path, port: u16) -> Command {
 }
 
 /// The port of the last start if it is free, so that analysts' connections go on working.
-fn choose_port(data: &DataDir) -> Result<u16> {
-    let last: u16 = data.read("clickhouse/port")?.and_then(|port| port.parse().ok()).unwrap_or(ANY_PORT);
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, last))
-        .or_else(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, ANY_PORT)));
-    let port = listener.context("there is no free loopback port")?.local_addr()?.port();
-    data.write("clickhouse/port", &port.to_string())?;
+fn reserve_port(data: &DataDir) -> Result<ReservedPort> {
+    let last = data.read("clickhouse/port")?.and_then(|port| port.parse().ok());
+    let port = ReservedPort::new(last).context("there is no free loopback port")?;
+    data.write("clickhouse/port", &port.number().to_string())?;
     Ok(port)
 }
 

@@ -9,6 +9,7 @@ mod data_dir;
 mod databases;
 mod fetch;
 mod owner;
+mod port;
 mod postgres;
 mod supervisor;
 
