@@ -19,6 +19,16 @@ step() {
     return $status
 }
 
+# Runs Rust tests, and if any fails, repeats its panic. Cargo goes on to other tests, which would bury it.
+repeating_panics() {
+    local log status=0
+    log="$(mktemp)"
+    "$@" | tee "$log" || status=$?
+    [[ $status == 0 ]] || grep -A 6 ' panicked at ' "$log" || true
+    rm "$log"
+    return $status
+}
+
 # Starts a step in the background. Its output is kept for finish_steps, so that steps do not interleave.
 start_step() {
     local log

@@ -1,4 +1,6 @@
 //! Clients that are silent, slow or without a key must not stop the others.
+//!
+//! These tests probe `/live`, since `/health` also fails when a busy machine keeps a database from answering in time.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Command;
@@ -11,19 +13,26 @@ use crate::harness::{
     FAULTY, HTTP, KEY, Process, SHARED, Server, eventually, playout, read_until_closed, request_head, send,
 };
 
+#[track_caller]
+fn assert_ok(reply: &str) {
+    assert!(reply.starts_with("HTTP/1.1 200"), "{reply}");
+}
+
 #[test]
 fn silent_connections_make_way_for_new_ones_and_spare_a_stream() {
     let server = Server::start(&[("PLAYOUT_THREADS", "0"), ("PLAYOUT_MAX_CONNECTIONS", "16")]);
     server.upload(&FAULTY).ok();
     let run = server.submit(json!({"plugin": "faulty", "worlds": 1}));
     let stream = server.request(Method::GET, &format!("{run}/progress")).send().unwrap();
+    assert_eq!(stream.status(), 200);
 
     let mut silent: Vec<_> = (0..100).map(|_| server.connect()).collect();
-    assert!(read_until_closed(server.unread("GET /health", "")).starts_with("HTTP/1.1 200"));
+    assert_ok(&read_until_closed(server.unread("GET /live", "")));
     assert_eq!(read_until_closed(silent.remove(0)), "");
 
-    read_until_closed(server.unread(&format!("POST {run}/cancel"), ""));
-    assert!(stream.text().unwrap().contains("event: end"));
+    assert_ok(&read_until_closed(server.unread(&format!("POST {run}/cancel"), "")));
+    let events = stream.text().unwrap();
+    assert!(events.contains("event: end"), "{events}");
 
     // Requests that never end cannot keep a new one out either.
     let waiting = server.submit(json!({"plugin": "faulty", "worlds": 1}));
@@ -31,11 +40,11 @@ fn silent_connections_make_way_for_new_ones_and_spare_a_stream() {
         let mut stream = BufReader::new(server.unread(&format!("GET {waiting}/progress"), ""));
         let mut status = String::new();
         stream.read_line(&mut status).unwrap();
-        assert!(status.starts_with("HTTP/1.1 200"), "{status}");
+        assert_ok(&status);
         stream
     };
     let _streams: Vec<_> = (0..40).map(|_| follow()).collect();
-    assert!(read_until_closed(server.unread("GET /me", "")).starts_with("HTTP/1.1 200"));
+    assert_ok(&read_until_closed(server.unread("GET /me", "")));
 }
 
 #[test]
@@ -54,7 +63,7 @@ fn a_low_limit_on_descriptors_does_not_stop_the_server() {
         let server = Server { process, url, data };
 
         let _silent: Vec<_> = (0..200).map(|_| server.connect()).collect();
-        server.get("/health").ok();
+        server.get("/live").ok();
         assert_eq!(server.process.log().contains("raise `ulimit -n`"), expects_warning);
     }
 }
@@ -64,15 +73,15 @@ fn a_client_that_falls_silent_is_dropped() {
     let server = SHARED.sibling(&[("PLAYOUT_CLIENT_SECONDS", "2")]);
     let silent = server.connect();
     let mut half_a_header = server.connect();
-    half_a_header.write_all(b"GET /health HTTP/1.1\r\nhost").unwrap();
+    half_a_header.write_all(b"GET /live HTTP/1.1\r\nhost").unwrap();
     let mut idle = server.connect();
-    idle.write_all(b"GET /health HTTP/1.1\r\nhost: test\r\n\r\n").unwrap();
+    idle.write_all(b"GET /live HTTP/1.1\r\nhost: test\r\n\r\n").unwrap();
     let mut half_a_body = server.begin("POST /runs", 1 << 20);
     half_a_body.write_all(b"{").unwrap();
 
     assert_eq!(read_until_closed(silent), "");
     assert_eq!(read_until_closed(half_a_header), "");
-    assert!(read_until_closed(idle).starts_with("HTTP/1.1 200"));
+    assert_ok(&read_until_closed(idle));
     let refusal = read_until_closed(half_a_body);
     assert!(refusal.starts_with("HTTP/1.1 408") && refusal.contains("body_timeout"), "{refusal}");
     server.wait_until_free("bodies");
@@ -95,7 +104,7 @@ fn wrong_keys_share_a_query_and_lock_no_good_key_out() {
     }
     server.process.signal(Signal::SIGCONT);
 
-    assert!(read_until_closed(streams.pop().unwrap()).starts_with("HTTP/1.1 200"));
+    assert_ok(&read_until_closed(streams.pop().unwrap()));
     assert!(streams.into_iter().all(|stream| read_until_closed(stream).starts_with("HTTP/1.1 401")));
 
     owner.delete(&format!("/keys/{}", made_elsewhere["id"].as_str().unwrap())).ok();
