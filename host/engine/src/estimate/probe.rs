@@ -69,7 +69,7 @@ fn event_cost(run: &Accepted, worlds: u32, micros_without_events: f64) -> Result
     Ok(WorldCost {
         micros: (trial.micros - micros_without_events).max(0.0) / f64::from(event_worlds),
         count: per_world(trial.sample.event_count, event_worlds),
-        bytes: per_world(event_bytes(&trial.sample.events), event_worlds),
+        bytes: per_world(trial.sample.events.iter().map(event_bytes).sum(), event_worlds),
     })
 }
 
@@ -138,7 +138,7 @@ struct Sample {
     manifest: Arc<Manifest>,
     outcomes: OutcomeBlock,
     value_count: usize,
-    events: EventBlock,
+    events: Vec<EventBlock>,
     event_count: usize,
     rollups: Vec<RollupBlock>,
 }
@@ -149,7 +149,7 @@ impl Sample {
             manifest: manifest.clone(),
             outcomes: OutcomeBlock::default(),
             value_count: 0,
-            events: EventBlock::default(),
+            events: Vec::new(),
             event_count: 0,
             rollups: RollupBlock::all(manifest),
         }
@@ -164,7 +164,10 @@ impl Receiver for Sample {
     }
 
     fn events(&mut self, batch: &EventBatch) -> std::result::Result<(), playout_sandbox::Error> {
-        self.events.push(&self.manifest, batch)?;
+        if self.events.last().is_none_or(EventBlock::is_full) {
+            self.events.push(EventBlock::default());
+        }
+        self.events.last_mut().expect("a block has room").push(&self.manifest, batch)?;
         self.event_count += batch.rows;
         for rollup in &mut self.rollups {
             rollup.push(batch);
