@@ -65,10 +65,9 @@ fn cpu_timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 }
 
 fn simulate(native: &native::Plan<Football>, sandboxed: &Plan, worlds: u32) -> Result<Value> {
-    let without_events = Task { event_worlds: 0, ..native.task(SEED, 0..worlds) };
-    let without_events = time_both_builds(native, sandboxed, &without_events)?;
-    let with_events = Task { event_worlds: worlds, ..native.task(SEED, 0..worlds) };
-    let with_events = time_both_builds(native, sandboxed, &with_events)?;
+    let task = native.task(SEED, 0..worlds);
+    let without_events = time_both_builds(native, sandboxed, &task)?;
+    let with_events = time_both_builds(native, sandboxed, &Task { event_worlds: worlds, ..task })?;
     Ok(json!({
         "plays": with_events.plays,
         "native_seconds": without_events.native_seconds,
@@ -79,8 +78,7 @@ fn simulate(native: &native::Plan<Football>, sandboxed: &Plan, worlds: u32) -> R
 }
 
 fn sandbox_once(native: &native::Plan<Football>, sandboxed: &Plan, worlds: u32) -> Result<Value> {
-    let without_events = Task { event_worlds: 0, ..native.task(SEED, 0..worlds) };
-    Ok(json!({"seconds": sandbox_seconds(sandboxed, &without_events)?}))
+    Ok(json!({"seconds": sandbox_seconds(sandboxed, &native.task(SEED, 0..worlds))?}))
 }
 
 fn sandbox_seconds(sandboxed: &Plan, task: &Task) -> Result<f64> {

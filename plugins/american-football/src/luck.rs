@@ -11,7 +11,7 @@ use playout_sdk::{Chunk, Stream};
 use crate::game::{AWAY, HOME, Matchup};
 use crate::league::{TEAMS, Team};
 use crate::outcomes::event::PlayEvent;
-use crate::plan::turnout::Turnout;
+use crate::plan::turnout::{Doubt, Turnout};
 use crate::plan::{Contest, Football};
 use crate::players::SLOTS;
 use crate::players::health::Course;
@@ -92,11 +92,10 @@ impl<'a> Luck<'a> {
 
         let mut attendance = Attendance::default();
         for (slot, courses) in &seasons.at_risk {
-            attendance.absent |= (courses[world].absences >> turnout.week & 1) << slot;
+            attendance.absent |= u32::from(courses[world].misses(turnout.week)) << slot;
         }
         for doubt in &turnout.doubts {
-            attendance.absent |=
-                u32::from(chunk.random(doubt.stream, world).happens(doubt.absent)) << doubt.slot;
+            attendance.absent |= u32::from(sits_out(doubt, chunk, world)) << doubt.slot;
         }
         for (drift, courses) in attendance.drifts.iter_mut().zip(&seasons.drifting) {
             *drift = courses[world].drift;
@@ -126,10 +125,10 @@ impl<'a> Luck<'a> {
         slot: u8,
     ) -> u32 {
         if turnout.at_risk >> slot & 1 == 1 {
-            return (self.courses(chunk, team, slot)[world].absences >> turnout.week & 1) << slot;
+            return u32::from(self.courses(chunk, team, slot)[world].misses(turnout.week)) << slot;
         }
         let doubt = turnout.doubts.iter().find(|doubt| doubt.slot == slot);
-        u32::from(doubt.is_some_and(|doubt| chunk.random(doubt.stream, world).happens(doubt.absent))) << slot
+        u32::from(doubt.is_some_and(|doubt| sits_out(doubt, chunk, world))) << slot
     }
 
     #[inline(always)]
@@ -154,4 +153,10 @@ impl<'a> Luck<'a> {
             (0..chunk.worlds()).map(draw).collect()
         })
     }
+}
+
+/// Whether a doubtful player misses his game in one world.
+#[inline(always)]
+fn sits_out(doubt: &Doubt, chunk: &Chunk<PlayEvent>, world: usize) -> bool {
+    chunk.random(doubt.stream, world).happens(doubt.absent)
 }

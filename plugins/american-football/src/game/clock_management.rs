@@ -154,7 +154,8 @@ impl<S: Scorer> Game<'_, S> {
         has_one
     }
 
-    /// In the fourth quarter, no snap is for the clock until the two-minute warning.
+    /// In the fourth quarter, no snap is for the clock until the two-minute warning. This only spares a call to
+    /// [`Self::play_for_the_clock`], so it must hold whenever that would make a play.
     #[inline(always)]
     pub(super) fn may_play_for_the_clock(&self) -> bool {
         self.spiking | (self.state.quarter != 4) | (self.state.clock <= TWO_MINUTES)

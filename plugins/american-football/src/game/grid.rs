@@ -49,8 +49,7 @@ impl Situation {
     #[inline(always)]
     pub fn of(state: &State) -> Self {
         let State { down, distance, yardline, clock, .. } = *state;
-        let clock = (clock + CLOCK_STEP - 1) as u32 / CLOCK_STEP as u32;
-        Self { down, distance, yardline, lead: state.lead().clamp(-128, 127), clock: clock as i32 }
+        Self { down, distance, yardline, lead: state.lead().clamp(-128, 127), clock: clock_index(clock) }
     }
 
     /// The same score and clock, at another's down, distance and yard line.
@@ -65,9 +64,15 @@ impl Situation {
             DISTANCE => Self { distance: value, ..self },
             YARDLINE => Self { yardline: value, ..self },
             LEAD => Self { lead: value, ..self },
-            _ => Self { clock: (value + CLOCK_STEP - 1) / CLOCK_STEP, ..self },
+            _ => Self { clock: clock_index(value), ..self },
         }
     }
+}
+
+/// The steps that cover these seconds. Dividing without a sign is quicker.
+#[inline(always)]
+fn clock_index(seconds: i32) -> i32 {
+    ((seconds + CLOCK_STEP - 1) as u32 / CLOCK_STEP as u32) as i32
 }
 
 /// A table by situation. `AXES` are the axes that it may have: a look-up pays for no others.

@@ -120,7 +120,7 @@ impl State {
     }
 }
 
-/// What comes after a play.
+/// What comes after a play. No variant holds a side, so that the game's loop passes and matches one byte.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Next {
     Snap,

@@ -6,7 +6,7 @@ use playout_sdk::{Chance, Quantiles};
 use serde::Deserialize;
 
 use super::EDGE_ONE;
-use super::clock::{FLAG_SECONDS, Time};
+use super::clock::{FLAG_SECONDS, SECOND, Time};
 use super::gains::{Gain, Gains};
 use super::grid::{CLOCK, DISTANCE, DOWN, Fitted, Grid, LEAD, YARDLINE};
 use super::play::{Kind, PlayResult};
@@ -135,15 +135,16 @@ pub struct Times {
 
 impl Times {
     fn new(seconds: &Seconds, flag_stops_clock: Chance) -> Self {
-        let time = |seconds: f32| (seconds * 256.0) as Time;
+        let time = |seconds: f32| (seconds * SECOND as f32) as Time;
         let after_flag = f64::from(seconds.flag) - f64::from(FLAG_SECONDS);
+        let rest_of_huddle = after_flag / (1.0 - flag_stops_clock.probability());
         Self {
             scrimmage: [seconds.run, seconds.catch, seconds.incomplete, seconds.sack].map(time),
             turnover: time(seconds.turnover),
             punt: time(seconds.punt),
             field_goal: time(seconds.field_goal),
             kickoff_return: time(seconds.kickoff_return),
-            rest_of_huddle: (256.0 * (after_flag / (1.0 - flag_stops_clock.probability()))) as Time,
+            rest_of_huddle: (rest_of_huddle * f64::from(SECOND)) as Time,
         }
     }
 }

@@ -37,6 +37,13 @@ pub struct Course {
     pub drift: u16,
 }
 
+impl Course {
+    #[inline(always)]
+    pub fn misses(self, week: u8) -> bool {
+        self.absences >> week & 1 == 1
+    }
+}
+
 impl Hazards {
     /// `scale` multiplies the chance of starting an absence.
     pub fn fitted(scale: f64) -> Self {
