@@ -9,6 +9,7 @@ mod options;
 mod project;
 mod result_settings;
 mod show;
+mod trim;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::options::NodeOptions;
-use crate::result_settings;
+use crate::{result_settings, trim};
 
 /// The `.wasm` file of each bundled plugin, from the build script.
 static BUNDLED_PLUGINS: Dir<'static> = include_dir!("$PLAYOUT_BUILT_PLUGINS");
@@ -76,6 +76,7 @@ impl Node {
     /// Starts the background jobs, and a worker unless the options ask for none.
     pub fn start_work(&self, options: &NodeOptions) {
         self.spawn_maintenance();
+        self.tasks.spawn(trim::keep_trimming(self.stop.clone()));
         if let Some(threads) = options.threads() {
             self.spawn_worker(threads);
         }
